@@ -1,0 +1,110 @@
+"""A brain as a weighted blend of drives."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tropism.brains.drives.arrival import Arrival, ArrivalMemory, arrival
+from tropism.brains.drives.aversion import Aversion, AversionMemory, aversion
+from tropism.brains.drives.light import Light, LightMemory, light
+from tropism.brains.drives.unstick import Unstick, UnstickMemory, unstick
+from tropism.brains.drives.wall import Wall, WallMemory, wall
+from tropism.brains.eyes import Eye, Eyes, look
+from tropism.brains.marks import mark
+from tropism.brains.outside import OutsideMemory, is_outside
+from tropism.brains.urge import CALM, Urge
+from tropism.senses import Senses
+from tropism.status import AT_LAMP, NO_LAMP, OUTSIDE, RUNNING
+
+DRIVES = ("light", "wall", "aversion", "arrival", "unstick")  # a user's own come after these
+LIGHT, WALL, AVERSION, ARRIVAL, UNSTICK = range(len(DRIVES))
+FINISHES = {"lamp": AT_LAMP, "exit": OUTSIDE, "never": RUNNING}
+
+
+class Blend(NamedTuple):
+    speed: float
+    finish: int
+    light: Light
+    wall: Wall
+    aversion: Aversion
+    arrival: Arrival
+    unstick: Unstick
+
+
+@dataclass(slots=True)
+class BlendMemory:
+    eyes: Eyes = field(default_factory=lambda: Eyes(Eye(), Eye()))
+    light: LightMemory = field(default_factory=LightMemory)
+    wall: WallMemory = field(default_factory=WallMemory)
+    aversion: AversionMemory = field(default_factory=AversionMemory)
+    arrival: ArrivalMemory = field(default_factory=ArrivalMemory)
+    unstick: UnstickMemory = field(default_factory=UnstickMemory)
+    outside: OutsideMemory = field(default_factory=OutsideMemory)
+    # The urges so far on this tick, each times its pull: its weight times its strength.
+    forward: float = 0.0
+    turn: float = 0.0
+    pull: float = 0.0
+    strongest: int = -1
+    strongest_pull: float = 0.0
+
+
+def think(senses: Senses, settings: Blend, memory: BlendMemory) -> tuple[float, float, int]:
+    begin(memory)
+    return blend(senses, settings, memory)
+
+
+def begin(memory: BlendMemory) -> None:
+    memory.forward = memory.turn = memory.pull = memory.strongest_pull = 0.0
+    memory.strongest = -1
+
+
+def add(memory: BlendMemory, drive: int, weight: float, urge: Urge) -> None:
+    pull = weight * urge.strength
+    memory.forward += pull * urge.forward
+    memory.turn += pull * urge.turn
+    memory.pull += pull
+    if pull > memory.strongest_pull:
+        memory.strongest, memory.strongest_pull = drive, pull
+
+
+def blend(senses: Senses, settings: Blend, memory: BlendMemory) -> tuple[float, float, int]:
+    """Add the built-in drives to any that have had their say already."""
+    eyes, speed = memory.eyes, settings.speed
+    if settings.light.weight > 0.0 or settings.finish == AT_LAMP:
+        look(senses, eyes)
+    if settings.light.weight > 0.0:
+        urge = light(senses, eyes, settings.light, memory.light, speed)
+        add(memory, LIGHT, settings.light.weight, urge)
+    if settings.wall.weight > 0.0:
+        add(memory, WALL, settings.wall.weight, wall(senses, settings.wall, memory.wall, speed))
+    if settings.aversion.weight > 0.0:
+        urge = aversion(senses, _mean(memory), settings.aversion, memory.aversion, speed)
+        add(memory, AVERSION, settings.aversion.weight, urge)
+    if settings.finish == AT_LAMP:
+        urge = arrival(senses, eyes, settings.arrival, memory.arrival, speed)
+        add(memory, ARRIVAL, settings.arrival.weight, urge)
+    if settings.unstick.weight > 0.0:
+        add(memory, UNSTICK, settings.unstick.weight, unstick(senses, settings.unstick, memory.unstick))
+        if memory.unstick.stuck_at == senses.time:  # something unseen is in the way
+            mark(senses, memory.aversion.marks, 0.0, senses.radius / 2.0, 3.0, True)
+            memory.wall.found = False
+    motion = _mean(memory)
+    return motion.forward, motion.turn, _status(senses, settings, memory)
+
+
+def _mean(memory: BlendMemory) -> Urge:
+    if memory.pull == 0.0:
+        return CALM
+    return Urge(memory.forward / memory.pull, memory.turn / memory.pull, 1.0)
+
+
+def _status(senses: Senses, settings: Blend, memory: BlendMemory) -> int:
+    if memory.arrival.there:
+        return AT_LAMP
+    if settings.finish == OUTSIDE and is_outside(senses, memory.outside):
+        return OUTSIDE
+    seeking = settings.finish == AT_LAMP and settings.light.weight > 0.0
+    if seeking and senses.time - memory.light.seen_at > settings.light.patience:
+        return NO_LAMP
+    return RUNNING

@@ -1,0 +1,41 @@
+"""What the loop needs to know of any brain."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from tropism.senses import Senses
+from tropism.status import DONE, RUNNING
+
+if TYPE_CHECKING:
+    from tropism.robot import Robot
+
+Think = Callable[[Senses, Any, Any], tuple[float, float, int]]
+OwnBrain = Callable[[Senses], tuple[float, float] | None]
+
+
+@dataclass(frozen=True)
+class Brain:
+    """A brain keeps nothing between runs, so one can serve many."""
+
+    name: str
+    think: Think  # from senses, settings and memory to forward, turn and a status
+    needs: frozenset[str]  # the sensors without which it must not move
+    settings: Any = None
+    new_memory: Callable[[], Any] = lambda: None
+    drives: tuple[str, ...] = ()  # with these, memory.strongest is a place among them
+
+
+def own_brain(function: OwnBrain, robot: Robot) -> Brain:
+    """A user's function as a brain. It may read any sensor, so it needs them all."""
+
+    def think(senses: Senses, settings: None, memory: None) -> tuple[float, float, int]:
+        motion = function(senses)
+        if motion is None:
+            return 0.0, 0.0, DONE
+        forward, turn = motion
+        return forward, turn, RUNNING
+
+    return Brain(getattr(function, "__name__", "your brain"), think, frozenset(robot.sensors))

@@ -1,0 +1,1 @@
+"""Drives: each turns senses into an urge."""

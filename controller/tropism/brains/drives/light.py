@@ -1,0 +1,83 @@
+"""Light: look round for the lamp, then go to it, and remember the way when it is hidden."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from math import atan2, cos, sin, tau
+from typing import Annotated, NamedTuple
+
+from tropism.brains.eyes import Eyes, forget_floors
+from tropism.brains.urge import Urge, toward
+from tropism.maths import length, wrap
+from tropism.senses import Senses
+from tropism.tables import between
+
+LOOK_RATE = 16.0  # radians of turn for each metre of the brain's speed
+LEAST_LOOK = 2.3  # by then each eye has faced away from the lamp, and knows its floor
+FACING = 0.9
+LOOK_AGAIN = 6.0  # seconds without the lamp growing brighter
+BRIGHTER = 1.2
+NOISE = 0.025  # a glow that an eye's noise alone can make
+SHADED = 0.3  # an eye that sees less than this share of the remembered glow has lost the lamp
+TRUST_TIME = 0.1
+DOUBT_TIME = 0.6
+STEADY_TIME = 0.5
+
+
+class Light(NamedTuple):
+    weight: Annotated[float, between(0, 1000)] = 1.0
+    faintest: Annotated[float, between(0.01, 10, "times the room's light")] = 0.06
+    patience: Annotated[float, between(1, 86_400, "seconds")] = 60.0
+
+
+@dataclass(slots=True)
+class LightMemory:
+    x: float = 0.0  # toward the lamp on the reckoned map, and as long as the lamp is bright
+    y: float = 0.0
+    looking: float = 0.0  # the way that it is turning to look round, or 0
+    look_from: float = 0.0
+    look_at: float = 0.0  # when it will next look round
+    brightest: float = 0.0
+    glow: float = 0.0  # smoothed, so that noise is not taken for a lamp
+    seen_at: float = 0.0
+
+
+def light(senses: Senses, eyes: Eyes, settings: Light, memory: LightMemory, speed: float) -> Urge:
+    seen = eyes.glow > settings.faintest
+    memory.glow += (eyes.glow - memory.glow) * min(senses.dt / STEADY_TIME, 1.0)
+    if memory.glow > settings.faintest:
+        memory.seen_at = senses.time
+    if memory.looking != 0.0:
+        _look_round(senses, eyes, memory, seen)
+    elif seen and eyes.glow > BRIGHTER * memory.brightest:
+        memory.brightest, memory.look_at = eyes.glow, senses.time + LOOK_AGAIN
+    elif senses.time >= memory.look_at:
+        # Turning toward the darker side finds the floors soonest.
+        memory.looking = 1.0 if senses.light_left < senses.light_right else -1.0
+        memory.look_from = senses.heading
+        memory.x = memory.y = memory.brightest = 0.0
+        forget_floors(eyes)
+    if memory.looking != 0.0:
+        return Urge(0.0, memory.looking * LOOK_RATE * speed, 1.0)
+    if eyes.glow > NOISE:
+        both = min(eyes.left.rise, eyes.right.rise) > SHADED * length(memory.x, memory.y)
+        _remember(senses, eyes, memory, senses.dt / (TRUST_TIME if both and seen else DOUBT_TIME))
+    return toward(wrap(atan2(memory.y, memory.x) - senses.heading), speed)
+
+
+def _look_round(senses: Senses, eyes: Eyes, memory: LightMemory, seen: bool) -> None:
+    """Turn until the lamp comes round. Failing that, a whole turn adds up its faintest hints."""
+    hint = eyes.glow * abs(senses.turn_rate) * senses.dt / tau
+    memory.x += hint * cos(senses.heading + eyes.bearing)
+    memory.y += hint * sin(senses.heading + eyes.bearing)
+    turned = abs(senses.heading - memory.look_from)
+    found = seen and turned > LEAST_LOOK and abs(eyes.bearing) < FACING
+    if found:
+        _remember(senses, eyes, memory, 1.0)
+    if found or turned > tau:
+        memory.looking, memory.look_at = 0.0, senses.time + LOOK_AGAIN
+
+
+def _remember(senses: Senses, eyes: Eyes, memory: LightMemory, share: float) -> None:
+    memory.x += min(share, 1.0) * (eyes.glow * cos(senses.heading + eyes.bearing) - memory.x)
+    memory.y += min(share, 1.0) * (eyes.glow * sin(senses.heading + eyes.bearing) - memory.y)

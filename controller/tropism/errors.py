@@ -1,0 +1,20 @@
+"""The two ways that things go wrong. Each message gives the cause, then the next step."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class Fault(Exception):
+    """A sensor, board or brain failed. The motors have been stopped."""
+
+
+class BadInput(ValueError):
+    """A file, name or setting cannot be used. Nothing has moved."""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest choice, or else all of them."""
+    choices = list(choices)
+    if close := get_close_matches(word.lower(), choices, n=1):
+        return f"Did you mean {close[0]}?"
+    return f"The choices are: {', '.join(choices)}."

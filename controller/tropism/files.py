@@ -1,0 +1,80 @@
+"""Reading and writing users' files."""
+
+import os
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from tropism.errors import BadInput, suggest
+
+PRESETS = Path(__file__).parent / "presets"
+MAX_BYTES = 1_000_000
+
+Source = str | os.PathLike[str]
+
+
+def find(source: Source, what: str, presets: Sequence[str]) -> Path:
+    """The file behind a preset's name or a path."""
+    if isinstance(source, str) and source.lower() in presets:
+        return PRESETS / f"{source.lower()}.toml"
+    if not os.path.exists(source):
+        raise missing(source, what, presets)
+    return Path(source)
+
+
+def missing(source: Source, what: str, names: Sequence[str]) -> BadInput:
+    """The error for something that is neither a built-in name nor a file."""
+    if Path(source).suffix or os.sep in str(source):
+        return BadInput(f"{source}: there is no such {what} file. Check the name and the folder.")
+    return BadInput(f"There is no {what} or file called {source}. {suggest(str(source), names)}")
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}. Give a file that can be read.") from error
+    if len(data) > MAX_BYTES:
+        raise BadInput(f"{path}: the file is over the limit of 1 MB. Check that it is the right one.")
+    return data
+
+
+def decode(data: bytes, path: Path) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise BadInput(f"{path}, line {line}: this is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = "\n".join(decode(read_bytes(path), path).splitlines())
+    try:
+        return tomllib.loads(text + "\n")
+    except ValueError as error:
+        raise BadInput(
+            f"{path}: this is not valid TOML: {error}.\n"
+            'Lines look like radius = 0.08 or kind = "range": a number has a decimal point and no '
+            "unit, text has straight quotes, and a remark starts with #."
+        ) from error
+    except RecursionError:
+        raise BadInput(f"{path}: its brackets are nested too deeply. Flatten them.") from None
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write all of the file or none of it."""
+    draft = path.parent / f".{path.name}.{os.getpid()}.tmp"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("w", encoding="utf-8") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise BadInput(f"{path} cannot be written: {error.strerror}. Choose another place.") from error

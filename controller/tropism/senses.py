@@ -1,0 +1,157 @@
+"""Turns raw readings into what a brain feels: calibrated, filtered and checked for age."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from math import inf, isnan, pow, radians
+from typing import TYPE_CHECKING
+
+from tropism.maths import wrap
+from tropism.parts import LDR_GAMMA, LDR_OHMS_AT_10_LUX, ldr_ohms
+
+if TYPE_CHECKING:
+    from collections.abc import Collection, Sequence
+
+    from tropism.robot import Robot
+
+RANGE, SWITCH, LIGHT = 0, 1, 2
+KINDS = {"range": RANGE, "switch": SWITCH, "light": LIGHT}
+MAX_SILENCE = 0.25
+ECHO_JUMP = 0.08  # more than the robot moves between two pings of one sonar
+
+# The sensors that have names of their own in Senses: kind, angle and tolerance in degrees.
+ROLES = {
+    "front": ("range", 0, 20),
+    "left": ("range", 90, 25),
+    "right": ("range", -90, 25),
+    "light_left": ("light", 45, 35),
+    "light_right": ("light", -45, 35),
+}
+
+
+@dataclass(slots=True)
+class Feeler:
+    """One sensor: where it is, and what it last said."""
+
+    kind: int
+    angle: float
+    offset: float
+    reach: float
+    gain: float
+    resistor_ohms: float
+    needed: bool
+    value: float  # a range in metres from the sensor, 1.0 for a tripped switch, or lux
+    time: float = -inf
+    age: float = 0.0
+    fresh: bool = False  # it arrived on this tick
+    echo: float = inf  # a range's newest ping, unfiltered
+    last_echo: float = inf  # the newest ping that was not lost
+    sure: bool = False  # the newest ping agrees with the one before, so it is no ghost
+
+
+@dataclass(slots=True)
+class Roles:
+    """Places in `Senses.sensors`, or -1 where the robot has no such sensor."""
+
+    front: int
+    left: int
+    right: int
+    light_left: int
+    light_right: int
+
+
+@dataclass(slots=True)
+class Senses:
+    """Everything that a brain knows."""
+
+    sensors: list[Feeler]  # in the order of the robot file
+    roles: Roles
+    radius: float
+    top_speed: float
+    time: float = 0.0  # since the motors were first allowed to move
+    dt: float = 0.0
+    front: float = inf
+    left: float = inf
+    right: float = inf
+    near_left: bool = False
+    near_right: bool = False
+    light_left: float = 0.0
+    light_right: float = 0.0
+    # Reckoned from the motor commands alone, so these drift.
+    speed: float = 0.0
+    turn_rate: float = 0.0
+    x: float = 0.0
+    y: float = 0.0
+    heading: float = 0.0
+    travelled: float = 0.0
+
+
+def new_senses(robot: Robot, needed: Collection[str]) -> Senses:
+    feelers = [
+        Feeler(
+            kind=KINDS[sensor.kind],
+            angle=wrap(radians(sensor.angle_deg)),
+            offset=robot.offset(name),
+            reach=sensor.sees_to,
+            gain=sensor.gain,
+            resistor_ohms=sensor.resistor_ohms,
+            needed=name in needed,
+            value=inf if sensor.kind == "range" else 0.0,
+        )
+        for name, sensor in robot.sensors.items()
+    ]
+    names = list(robot.sensors)
+    picks = {role: robot.facing(*where) for role, where in ROLES.items()}
+    roles = Roles(**{role: names.index(name) if name else -1 for role, name in picks.items()})
+    return Senses(feelers, roles, robot.body.radius, robot.motors.top_speed)
+
+
+def feel(senses: Senses, now: float, values: Sequence[float], times: Sequence[float]) -> int:
+    """Take in one frame. Returns the place of a needed sensor that has failed, or -1."""
+    failed = -1
+    senses.near_left = senses.near_right = False
+    for i in range(len(values)):
+        sensor, raw = senses.sensors[i], values[i]
+        if is_nonsense(sensor.kind, raw) or not abs(now - times[i]) < MAX_SILENCE:
+            sensor.fresh = False
+            if sensor.needed and failed < 0:
+                failed = i
+            continue
+        sensor.fresh, sensor.age = times[i] != sensor.time, now - times[i]
+        if sensor.fresh:
+            sensor.time = times[i]
+            _take(sensor, raw)
+        if sensor.kind == SWITCH and sensor.value > 0.0 and abs(sensor.angle) < 1.6:
+            senses.near_left |= sensor.angle >= 0.0
+            senses.near_right |= sensor.angle <= 0.0
+    roles = senses.roles
+    senses.front = _value(senses, roles.front, inf)
+    senses.left = _value(senses, roles.left, inf)
+    senses.right = _value(senses, roles.right, inf)
+    senses.light_left = _value(senses, roles.light_left, 0.0)
+    senses.light_right = _value(senses, roles.light_right, 0.0)
+    return failed
+
+
+def is_nonsense(kind: int, raw: float) -> bool:
+    return isnan(raw) or raw == -inf or (raw == inf and kind != RANGE)
+
+
+def _take(sensor: Feeler, raw: float) -> None:
+    if sensor.kind == RANGE:
+        echo = max(raw, 0.0)
+        # Near news is believed at once. Far news must come twice, since pings get lost.
+        sensor.value = min(echo, sensor.echo) if echo > sensor.echo + ECHO_JUMP else echo
+        sensor.sure = echo < inf and abs(echo - sensor.last_echo) < ECHO_JUMP
+        sensor.echo = echo
+        if echo < inf:
+            sensor.last_echo = echo
+    elif sensor.kind == SWITCH:
+        sensor.value = 1.0 if raw >= 0.5 else 0.0
+    else:
+        ohms = ldr_ohms(raw, sensor.resistor_ohms)
+        sensor.value = sensor.gain * 10.0 * pow(LDR_OHMS_AT_10_LUX / ohms, 1.0 / LDR_GAMMA)
+
+
+def _value(senses: Senses, place: int, otherwise: float) -> float:
+    return senses.sensors[place].value if place >= 0 else otherwise

@@ -1,0 +1,8 @@
+"""A harsh simulator that stands in for Tropism's hardware."""
+
+from tropism_sim.board import SimBoard
+from tropism_sim.quirks import Wear
+from tropism_sim.worlds import load_world
+from tropism_sim.worlds.world import World
+
+__all__ = ["SimBoard", "Wear", "World", "load_world"]

@@ -1,0 +1,78 @@
+"""The simulator behind the Board interface."""
+
+from __future__ import annotations
+
+from math import inf, isfinite
+from typing import TYPE_CHECKING
+
+from tropism.boards import Frame, Reading
+from tropism.errors import Fault
+from tropism.maths import clamp
+from tropism_sim.quirks import Wear
+from tropism_sim.simulation import in_goal, new_simulation, tick
+from tropism_sim.worlds.world import Pose
+
+if TYPE_CHECKING:
+    from tropism.robot import Robot
+    from tropism_sim.worlds.world import World
+
+AS_BUILT = Wear()
+
+
+class SimBoard:
+    """A simulated robot, whose clock runs as fast as it can.
+
+    The run ends when the robot reaches the goal. With `stop_at_goal=False` it is left to its
+    brain, as a real one is. The properties tell the truth, for judging a run.
+    """
+
+    def __init__(
+        self,
+        robot: Robot,
+        world: World,
+        seed: int = 0,
+        *,
+        stop_at_goal: bool = True,
+        wear: Wear = AS_BUILT,
+    ) -> None:
+        self.robot, self.world, self.stop_at_goal = robot, world, stop_at_goal
+        self.rig, self.sim, self.rng = new_simulation(robot, world, seed, wear)
+        self._names = list(robot.sensors)
+        self._ticks = 0
+
+    @property
+    def reached(self) -> bool:
+        """Whether the robot has been in the goal."""
+        return self.sim.reached_at < inf
+
+    @property
+    def in_goal(self) -> bool:
+        return in_goal(self.rig, self.sim.truth)
+
+    @property
+    def contacts(self) -> int:
+        return self.sim.truth.contacts
+
+    @property
+    def pose(self) -> Pose:
+        truth = self.sim.truth
+        return Pose(truth.x, truth.y, truth.heading)
+
+    def read(self) -> Frame | None:
+        return None if self.stop_at_goal and self.reached else self._next_frame()
+
+    def _next_frame(self) -> Frame | None:
+        sim, now = self.sim, self._ticks / self.robot.body.loop_hz
+        self._ticks += 1
+        tick(self.rig, sim, now, self.rng)
+        readings = zip(self._names, sim.values, sim.times, strict=True)
+        return Frame(now, {name: Reading(value, at) for name, value, at in readings if at > -inf})
+
+    def drive(self, left: float, right: float) -> None:
+        if not (isfinite(left) and isfinite(right)):
+            raise Fault(f"Duties must be numbers from -1 to 1, not {left} and {right}.")
+        truth = self.sim.truth
+        truth.left.duty, truth.right.duty = clamp(left, -1.0, 1.0), clamp(right, -1.0, 1.0)
+
+    def close(self) -> None:
+        self.drive(0.0, 0.0)

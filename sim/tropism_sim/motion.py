@@ -1,0 +1,98 @@
+"""How the robot really moves: sticky, lagging, slipping wheels, and walls with friction."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from math import copysign, cos, exp, inf, sin, sqrt
+from typing import TYPE_CHECKING
+
+from tropism_sim.scene import Scene, nearest
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+    from tropism_sim.quirks import Chassis, Motor
+
+SLIP = 0.03
+SLIP_TIME = 0.05  # how long one patch of floor lasts
+AT_REST = 0.01  # a wheel slower than this must be started afresh
+FRICTION = 0.5  # the robot sticks to a wall that it meets within 27 degrees of square
+NEW_CONTACT = 0.25  # touches closer in time than this count as one
+LOOK_ROUND = 0.2
+
+
+@dataclass(slots=True)
+class Tyre:
+    duty: float = 0.0
+    speed: float = 0.0
+    slip: float = 0.0
+    driven: float = 0.0  # the way that the motor is turning it: -1, 0 or 1
+
+
+@dataclass(slots=True)
+class Truth:
+    """Where the robot really is. No brain ever sees this."""
+
+    x: float
+    y: float
+    heading: float
+    time: float = 0.0
+    left: Tyre = field(default_factory=Tyre)
+    right: Tyre = field(default_factory=Tyre)
+    room: float = 0.0  # nothing is nearer to the rim than this
+    contacts: int = 0
+    touched_at: float = -inf
+    touch_x: float = 0.0
+    touch_y: float = 0.0
+
+
+def move(truth: Truth, chassis: Chassis, scene: Scene, dt: float, rng: Generator) -> None:
+    left = _roll(truth.left, chassis.left, dt, rng)
+    right = _roll(truth.right, chassis.right, dt, rng)
+    turn = (right - left) / chassis.track * dt
+    travel = (left + right) / 2.0 * dt
+    dx, dy = travel * cos(truth.heading + turn / 2.0), travel * sin(truth.heading + turn / 2.0)
+    truth.time += dt
+    truth.heading += turn
+    # Short hops, so that a small, fast robot cannot jump a wall.
+    hops = 1 + int(abs(travel) / (chassis.radius / 4.0))
+    for _ in range(hops):
+        truth.x += dx / hops
+        truth.y += dy / hops
+        truth.room -= abs(travel) / hops
+        if truth.room <= 0.0:
+            _collide(truth, chassis.radius, scene, dx / hops, dy / hops)
+
+
+def _roll(tyre: Tyre, motor: Motor, dt: float, rng: Generator) -> float:
+    """A wheel's mean speed over the ground."""
+    way, duty = copysign(1.0, tyre.duty), abs(tyre.duty)
+    turning = tyre.driven == way or abs(tyre.speed) > AT_REST
+    tyre.driven = way if duty > 0.0 and duty >= (motor.stall_duty if turning else motor.start_duty) else 0.0
+    target = tyre.driven * motor.strength * max(duty - motor.idle_duty, 0.0) / (1.0 - motor.idle_duty)
+    change = (target - tyre.speed) * (1.0 - exp(-dt / motor.lag))
+    tyre.speed += change
+    keep = exp(-dt / SLIP_TIME)
+    tyre.slip = keep * tyre.slip + SLIP * sqrt(1.0 - keep * keep) * rng.standard_normal()
+    return (tyre.speed - change / 2.0) * (1.0 + tyre.slip)
+
+
+def _collide(truth: Truth, radius: float, scene: Scene, dx: float, dy: float) -> None:
+    for attempt in range(4):
+        distance, toward_x, toward_y = nearest(scene, truth.x, truth.y, radius + LOOK_ROUND)
+        truth.room = distance - radius
+        if truth.room >= -1e-9:
+            return
+        if truth.time - truth.touched_at > NEW_CONTACT:
+            truth.contacts += 1
+        truth.touched_at = truth.time
+        truth.touch_x, truth.touch_y = truth.x + toward_x * distance, truth.y + toward_y * distance
+        if attempt == 3:  # wedged between two things, so it stays where it was
+            truth.x, truth.y = truth.x - dx, truth.y - dy
+            return
+        depth = -truth.room
+        slide = dy * toward_x - dx * toward_y
+        drag = copysign(min(abs(slide), FRICTION * depth), slide)
+        back_x, back_y = toward_x * depth - toward_y * drag, toward_y * depth + toward_x * drag
+        truth.x, truth.y = truth.x - back_x, truth.y - back_y
+        dx, dy = dx - back_x, dy - back_y

@@ -1,0 +1,54 @@
+"""Worlds, from the generators and from files."""
+
+import os
+from pathlib import Path
+
+from numpy.random import default_rng
+
+from tropism.errors import BadInput
+from tropism.files import Source, missing
+from tropism_sim.worlds.generators import BOXES, carve, room
+from tropism_sim.worlds.maze import maze_world
+from tropism_sim.worlds.maze_files import read_maze
+from tropism_sim.worlds.world import World
+from tropism_sim.worlds.world_files import read_world
+
+GENERATORS = ("room", "boxes", "shadows", "maze")
+SUFFIXES = (".toml", ".maz", ".txt", ".map", ".num")
+FILE_CELL = 0.40
+
+
+def load_world(
+    source: Source, seed: int = 0, *, cell: float | None = None, ending: str = "none"
+) -> World:
+    """A world from a generator's name, a TOML file or a maze file.
+
+    `cell` and `ending` apply to mazes: the size of a cell in metres, and whether the goal cell
+    has a "lamp", an "exit" or "none".
+    """
+    if is_generator(source):
+        name, rng = str(source).lower(), default_rng([seed, 0])
+        if name == "maze":
+            drawn = rng.uniform(0.36, 0.46)
+            return maze_world(carve(rng), name, drawn if cell is None else cell, ending)
+        return room(name, rng, boxes=0 if name == "room" else BOXES, tall=name == "shadows")
+    if not os.path.exists(source):
+        raise missing(source, "world", GENERATORS)
+    path = Path(source)
+    if path.suffix.lower() == ".toml":
+        return read_world(path)
+    return maze_world(read_maze(path), str(path), FILE_CELL if cell is None else cell, ending)
+
+
+def is_generator(source: Source) -> bool:
+    return isinstance(source, str) and source.lower() in GENERATORS
+
+
+def list_worlds(source: str) -> list[str]:
+    """The world files in a folder, or else just this one world."""
+    if is_generator(source) or not os.path.isdir(source):
+        return [source]
+    files = [p for p in Path(source).iterdir() if p.suffix.lower() in SUFFIXES and p.name[0] != "."]
+    if not files:
+        raise BadInput(f"{source}: this folder has no worlds. Their names end in {', '.join(SUFFIXES)}.")
+    return sorted(map(str, files))

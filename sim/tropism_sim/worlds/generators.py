@@ -1,0 +1,69 @@
+"""Fresh worlds from a seed."""
+
+from __future__ import annotations
+
+from itertools import pairwise, product
+from math import dist, pi
+from typing import TYPE_CHECKING
+
+from tropism_sim.worlds.maze import Maze, beyond, edge
+from tropism_sim.worlds.world import LAMP_BASE, Box, Lamp, Point, Pose, World, wall
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+ROOM = 3.0
+FROM_WALLS = 0.3
+LAMP_AWAY = 1.6
+BOXES = 5
+ELBOW_ROOM = 0.25  # between a box and the start, or the lamp's base
+MAZE_SIZE = 6
+
+
+def room(name: str, rng: Generator, boxes: int = 0, tall: bool = False) -> World:
+    start = lamp = (0.0, 0.0)
+    while dist(start, lamp) < LAMP_AWAY:
+        start, lamp = _spot(rng), _spot(rng)
+    placed: list[Box] = []
+    while len(placed) < boxes:
+        x, y = _spot(rng)
+        if not placed:  # the first is square in the way
+            share = rng.uniform(0.35, 0.65)
+            x, y = (a + share * (b - a) for a, b in zip(start, lamp, strict=True))
+        width, depth = rng.uniform(0.16, 0.36), rng.uniform(0.16, 0.36)
+        box = Box(x, y, width, depth, rng.uniform(0, pi), tall)
+        clear = min(box.gap(*start), box.gap(*lamp) - LAMP_BASE) >= ELBOW_ROOM
+        if clear and not any(_overlap(box, other) for other in placed):
+            placed.append(box)
+    corners = [(0.0, 0.0), (ROOM, 0.0), (ROOM, ROOM), (0.0, ROOM), (0.0, 0.0)]
+    walls = [wall(a, b) for a, b in pairwise(corners)]
+    return World(name, Pose(*start, rng.uniform(-pi, pi)), (*walls, *placed), lamps=(Lamp(*lamp),))
+
+
+def _spot(rng: Generator) -> Point:
+    return rng.uniform(FROM_WALLS, ROOM - FROM_WALLS), rng.uniform(FROM_WALLS, ROOM - FROM_WALLS)
+
+
+def _overlap(one: Box, other: Box) -> bool:
+    return any(
+        a.gap(*point) == 0
+        for a, b in ((one, other), (other, one))
+        for point in (*b.corners(), (b.x, b.y))
+    )
+
+
+def carve(rng: Generator, size: int = MAZE_SIZE) -> Maze:
+    """A maze with no loops, dug by a random walk that backs out of dead ends."""
+    fresh = set(product(range(size), repeat=2))
+    walls = {edge((x, y), way) for x, y in fresh for way in range(4)}
+    trail = [(0, 0)]
+    while trail:
+        here = trail[-1]
+        fresh.discard(here)
+        if ways := [way for way in range(4) if beyond(here, way) in fresh]:
+            way = ways[rng.integers(len(ways))]
+            walls.remove(edge(here, way))
+            trail.append(beyond(here, way))
+        else:
+            trail.pop()
+    return Maze(size, size, frozenset(walls), (0, 0), frozenset({(size - 1, size - 1)}))

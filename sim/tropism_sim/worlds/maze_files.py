@@ -1,0 +1,147 @@
+"""Reading mazes: contest binaries, lists of cells, and drawings in ASCII."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise, product
+from math import isqrt
+from typing import TYPE_CHECKING
+
+from tropism.errors import BadInput
+from tropism.files import decode, read_bytes
+from tropism_sim.worlds.maze import Cell, Edge, Maze, centre, edge
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+MAX_CELLS = 64  # along each side
+DRAWING = "+---+---+\n| S   G |\n+---+---+"
+POSTS = "+oO.*"
+WALL_ROW = re.compile(rf"\s*[{POSTS}][{POSTS}\s]*[-_=][-_={POSTS}\s]*")
+CELL_ROW = re.compile(r"\W*\d+([\s,;]+\d+){2,}[\s,;]*")
+
+Lines = list[tuple[int, str]]  # with their numbers
+
+
+def read_maze(path: Path) -> Maze:
+    data = read_bytes(path)
+    if data.strip() and max(data) < 16:  # four wall bits to a byte
+        return _from_bytes(data, path)
+    lines = list(enumerate(decode(data, path).expandtabs(4).splitlines(), 1))
+    # Whatever comes before the maze is a title.
+    for skip, (_, line) in enumerate(lines):
+        if WALL_ROW.fullmatch(line):
+            return _from_drawing(lines[skip:], path)
+        if CELL_ROW.fullmatch(line) and len(re.findall(r"\d+", line)) > 3:
+            return _from_list(lines[skip:], path)
+    cause = "there is no maze in this file" if any(t.strip() for _, t in lines) else "it is empty"
+    raise BadInput(f"{path}: {cause}. Draw a maze like this:\n{DRAWING}")
+
+
+def _from_bytes(data: bytes, path: Path) -> Maze:
+    size = isqrt(len(data))
+    if size * size != len(data):
+        raise BadInput(
+            f"{path}: a binary maze has one byte for each cell of a square, such as 256, "
+            f"but this has {len(data)}. Copy the file again."
+        )
+    _check_size(size, size, path)
+    cells = product(range(size), range(size))
+    walls = {edge(c, w) for c, bits in zip(cells, data, strict=True) for w in range(4) if bits >> w & 1}
+    return Maze(size, size, frozenset(walls), (0, 0), centre(size, size))
+
+
+def _from_list(lines: Lines, path: Path) -> Maze:
+    cells: set[Cell] = set()
+    walls: set[Edge] = set()
+    for number, line in lines:
+        fields = re.findall(r"[^\s,;]+", line.partition("#")[0])
+        if not fields:
+            continue
+        if not re.fullmatch(r"[0-9]{1,6} [0-9]{1,6}( [01]){4}", " ".join(fields)):
+            raise BadInput(
+                f"{path}, line {number}: this should be x y N E S W, with 0 or 1 for each wall. "
+                "Correct or remove the line."
+            )
+        x, y, *sides = map(int, fields)
+        if (x, y) in cells:
+            raise BadInput(f"{path}, line {number}: cell {x} {y} is given twice. Remove one.")
+        cells.add((x, y))
+        walls.update(edge((x, y), way) for way in range(4) if sides[way])
+    width, height = 1 + max(x for x, _ in cells), 1 + max(y for _, y in cells)
+    _check_size(width, height, path)
+    for x, y in product(range(width), range(height)):
+        if (x, y) not in cells:
+            raise BadInput(f"{path}: the maze is ragged: cell {x} {y} is missing. Add its line.")
+    return Maze(width, height, frozenset(walls), (0, 0), centre(width, height))
+
+
+def _from_drawing(lines: Lines, path: Path) -> Maze:
+    lines = [(number, line.rstrip()) for number, line in lines if line.strip()]
+    while not re.match(rf"\s*(\||[{POSTS}]\s*[-_={POSTS}])", lines[-1][1]):
+        lines.pop()  # a caption
+    columns = [i for i, mark in enumerate(lines[0][1]) if mark in POSTS]
+    width, height = len(columns) - 1, len(lines) // 2
+    _check_size(width, height, path)
+    walls: set[Edge] = set()
+    marks: dict[str, list[Cell]] = {"S": [], "G": []}
+    for depth, (number, line) in enumerate(lines):
+        y, place = 2 * height - depth, f"{path}, line {number}"
+        if depth % 2:
+            walls.update((2 * x, y) for x in _read_cells(line, columns, place, y // 2, marks))
+        else:
+            walls.update((2 * x + 1, y) for x in _read_walls(line, columns, place))
+    if len(lines) % 2 == 0:
+        raise BadInput(f"{path}, line {lines[-1][0]}: the maze has no bottom row. Add one: +---+")
+    if len(marks["S"]) > 1:
+        raise BadInput(f"{path}: there are {len(marks['S'])} cells marked S. Keep one.")
+    start = marks["S"][0] if marks["S"] else (0, 0)
+    return Maze(width, height, frozenset(walls), start, frozenset(marks["G"]) or centre(width, height))
+
+
+def _read_walls(line: str, columns: list[int], place: str) -> list[int]:
+    """Which cells have a wall along this row of posts."""
+    if len(line) != columns[-1] + 1:
+        raise _ragged(place, f"it ends at column {len(line)}, and the top row at {columns[-1] + 1}")
+    for i, mark in enumerate(line):
+        if mark not in (POSTS + "-_=| " if i in columns else "-_= " if i > columns[0] else " "):
+            raise _ragged(place, f"there is a {mark!r} at column {i + 1}, in a row of posts and walls")
+    return [x for x, (a, b) in enumerate(pairwise(columns)) if line[a + 1 : b].strip()]
+
+
+def _read_cells(
+    line: str, columns: list[int], place: str, y: int, marks: dict[str, list[Cell]]
+) -> list[int]:
+    """Which posts have a wall beside this row of cells. Notes any start and goals in `marks`."""
+    walls = []
+    for i, mark in enumerate(line.upper()):
+        if mark == " ":
+            continue
+        if mark == "|" and i in columns:
+            walls.append(columns.index(i))
+        elif mark == "|":
+            raise _ragged(place, f"the | at column {i + 1} is not under a post")
+        elif mark in marks and i not in columns and columns[0] < i < columns[-1]:
+            marks[mark].append((sum(column < i for column in columns) - 1, y))
+        elif mark in marks:
+            raise BadInput(f"{place}: the {mark} at column {i + 1} is not in a cell. Move it off the wall.")
+        else:
+            raise BadInput(
+                f"{place}: {mark!r} at column {i + 1} has no meaning in a row of cells. "
+                "Use |, S, G and spaces, with a row of posts above and below."
+            )
+    return walls
+
+
+def _ragged(place: str, cause: str) -> BadInput:
+    return BadInput(f"{place}: the maze is ragged: {cause}. Line it up with the top row.")
+
+
+def _check_size(width: int, height: int, path: Path) -> None:
+    if min(width, height) < 1:
+        raise BadInput(f"{path}: the maze has no cells. Draw it like this:\n{DRAWING}")
+    if max(width, height) > MAX_CELLS:
+        raise BadInput(
+            f"{path}: the maze is {width} by {height} cells, and the limit is {MAX_CELLS} "
+            "each way. Make it smaller."
+        )

@@ -1,0 +1,104 @@
+"""What a world is: things to bump into, lamps, a start and a goal."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import atan2, cos, hypot, sin
+from typing import NamedTuple
+
+from tropism_sim.scene import Scene, build_scene
+
+AT_LAMP = 0.45  # a robot whose centre is this near has reached the lamp
+LAMP_SECONDS = 120.0
+LAMP_BASE = 0.06
+WALL_THICKNESS = 0.012
+
+Point = tuple[float, float]
+
+
+class Box(NamedTuple):
+    """A rectangle about its centre. A wall is a thin one."""
+
+    x: float
+    y: float
+    width: float
+    depth: float
+    angle: float = 0.0
+    tall: bool = True  # it hides the lamp
+
+    def corners(self) -> list[Point]:
+        """Counter-clockwise."""
+        c, s, w, d = cos(self.angle), sin(self.angle), self.width / 2, self.depth / 2
+        signs = ((-1, -1), (1, -1), (1, 1), (-1, 1))
+        return [(self.x + i * w * c - j * d * s, self.y + i * w * s + j * d * c) for i, j in signs]
+
+    def gap(self, x: float, y: float) -> float:
+        """How far a point is from this, or 0 if inside."""
+        c, s, dx, dy = cos(self.angle), sin(self.angle), x - self.x, y - self.y
+        along, across = abs(dx * c + dy * s), abs(dy * c - dx * s)
+        return hypot(max(along - self.width / 2, 0), max(across - self.depth / 2, 0))
+
+
+class Post(NamedTuple):
+    x: float
+    y: float
+    radius: float
+    tall: bool = True
+
+    def gap(self, x: float, y: float) -> float:
+        return max(hypot(x - self.x, y - self.y) - self.radius, 0)
+
+
+class Lamp(NamedTuple):
+    x: float
+    y: float
+    base: float = LAMP_BASE  # a radius; 0 for a lamp that hangs
+    candela: float | None = None  # drawn for each run unless given
+
+
+class Pose(NamedTuple):
+    x: float
+    y: float
+    heading: float
+
+
+@dataclass(frozen=True)
+class World:
+    name: str
+    start: Pose
+    boxes: tuple[Box, ...] = ()
+    posts: tuple[Post, ...] = ()
+    lamps: tuple[Lamp, ...] = ()
+    goals: tuple[Box, ...] = ()  # square to the axes; with none, the goal is any lamp
+    seconds: float = LAMP_SECONDS  # the time allowed
+    route: float | None = None  # a maze's ideal length, in metres
+    ambient_lux: float | None = None  # drawn for each run unless given
+    solvable: bool = True  # False for a maze with no route
+
+    @property
+    def round_things(self) -> list[Post]:
+        return [*self.posts, *(Post(x, y, base, False) for x, y, base, _ in self.lamps if base)]
+
+    @property
+    def ideal_distance(self) -> float | None:
+        """What pace is measured against."""
+        if self.goals or not self.lamps:
+            return self.route
+        x, y, _ = self.start
+        return max(min(hypot(x - lamp.x, y - lamp.y) for lamp in self.lamps) - AT_LAMP, 0)
+
+    @cached_property
+    def scene(self) -> Scene:
+        return build_scene([(box.corners(), box.tall) for box in self.boxes], self.round_things)
+
+
+def wall(start: Point, end: Point, thickness: float = WALL_THICKNESS, tall: bool = True) -> Box:
+    """A wall between two points.
+
+    It runs on for a little less than half its thickness, so that it closes a corner and yet
+    shows no edge through the far side of a wall that it meets.
+    """
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    middle = start[0] + dx / 2, start[1] + dy / 2
+    return Box(*middle, hypot(dx, dy) + 0.9 * thickness, thickness, atan2(dy, dx), tall)

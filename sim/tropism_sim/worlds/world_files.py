@@ -1,0 +1,99 @@
+"""Reading a TOML world of walls, boxes, posts and lamps."""
+
+from math import dist, radians
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import Field, StrictBool, model_validator
+
+from tropism.files import read_toml
+from tropism.tables import DEGREES, NOT_RADIANS, Document, Misplaced, Table, between
+from tropism_sim.worlds.world import (
+    LAMP_BASE,
+    LAMP_SECONDS,
+    WALL_THICKNESS,
+    Box,
+    Lamp,
+    Pose,
+    Post,
+    World,
+    wall,
+)
+
+Place = Annotated[float, between(-25, 25, "metres")]
+Size = Annotated[float, between(0.002, 5, "metres")]
+Angle = Annotated[float, DEGREES, NOT_RADIANS]
+AT_MOST = Field(max_length=2000)
+
+
+class StartTable(Table):
+    at: tuple[Place, Place]
+    heading_deg: Angle = 0.0
+
+
+class WallTable(Table):
+    through: list[tuple[Place, Place]] = Field(min_length=2)
+    thickness: Annotated[float, between(0.002, 0.5, "metres")] = WALL_THICKNESS
+    tall: StrictBool = True
+
+    def build(self) -> list[Box]:
+        ends = zip(self.through, self.through[1:], strict=False)
+        return [wall(a, b, self.thickness, self.tall) for a, b in ends if dist(a, b)]
+
+
+class BoxTable(Table):
+    at: tuple[Place, Place]
+    size: tuple[Size, Size]
+    angle_deg: Angle = 0.0
+    tall: StrictBool = False
+
+
+class PostTable(Table):
+    at: tuple[Place, Place]
+    radius: Annotated[float, between(0.002, 1, "metres")]
+    tall: StrictBool = False
+
+
+class LampTable(Table):
+    at: tuple[Place, Place]
+    base_radius: Annotated[float, between(0, 0.3, "metres")] = LAMP_BASE
+    candela: Annotated[float | None, between(1, 10_000, "candela")] = None
+
+
+class GoalTable(Table):
+    at: tuple[Place, Place]
+    size: tuple[Size, Size]
+
+
+class WorldFile(Document):
+    start: StartTable
+    seconds: Annotated[float, between(1, 86_400, "seconds")] = LAMP_SECONDS
+    ambient_lux: Annotated[float | None, between(0, 10_000, "lux")] = None
+    walls: Annotated[list[WallTable], AT_MOST] = []
+    boxes: Annotated[list[BoxTable], AT_MOST] = []
+    posts: Annotated[list[PostTable], AT_MOST] = []
+    lamps: Annotated[list[LampTable], Field(max_length=16)] = []
+    goals: Annotated[list[GoalTable], Field(max_length=16)] = []
+
+    @model_validator(mode="after")
+    def _not_too_much_wall(self) -> Self:
+        walls = [piece for table in self.walls for piece in table.build()]
+        if len(walls) > 5000 or sum(piece.width for piece in walls) > 5000:
+            raise Misplaced("walls", "the limit is 5,000 pieces and 5,000 metres. Remove some.")
+        return self
+
+
+def read_world(path: Path) -> World:
+    file = WorldFile.check(read_toml(path), path)
+    walls = [piece for table in file.walls for piece in table.build()]
+    boxes = [Box(*box.at, *box.size, radians(box.angle_deg), box.tall) for box in file.boxes]
+    return World(
+        name=str(path),
+        start=Pose(*file.start.at, radians(file.start.heading_deg)),
+        boxes=(*walls, *boxes),
+        posts=tuple(Post(*post.at, post.radius, post.tall) for post in file.posts),
+        lamps=tuple(Lamp(*lamp.at, lamp.base_radius, lamp.candela) for lamp in file.lamps),
+        goals=tuple(Box(*goal.at, *goal.size) for goal in file.goals),
+        seconds=file.seconds,
+        ambient_lux=file.ambient_lux,
+    )
