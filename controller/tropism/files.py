@@ -37,7 +37,9 @@ def read_bytes(path: Path) -> bytes:
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}. Give a file that can be read.") from error
     if len(data) > MAX_BYTES:
-        raise BadInput(f"{path}: the file is over the limit of 1 MB. Check that it is the right one.")
+        raise BadInput(
+            f"{path}: the file is over the limit of 1 MB. Check that it is the right one."
+        )
     return data
 
 
@@ -77,4 +79,6 @@ def write_text(path: Path, text: str) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise BadInput(f"{path} cannot be written: {error.strerror}. Choose another place.") from error
+        raise BadInput(
+            f"{path} cannot be written: {error.strerror}. Choose another place."
+        ) from error

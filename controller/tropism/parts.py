@@ -28,3 +28,8 @@ def ldr_ohms(fraction: float, resistor_ohms: float) -> float:
 
 def ldr_fraction(ohms: float, resistor_ohms: float) -> float:
     return resistor_ohms / (resistor_ohms + ohms)
+
+
+def charge_time(ohms: float, capacitor_uf: float) -> float:
+    """How long a capacitor takes to charge to the half supply at which a pin reads high."""
+    return ohms * capacitor_uf * 1e-6 * 0.693

@@ -106,6 +106,12 @@ class GpioWiring(Table):
 class Wirings(Table):
     gpio: GpioWiring | None = None
 
+    def describe(self, sensor: str) -> str:
+        """What to look at when a sensor fails."""
+        pins = self.gpio.sensors[sensor].pins() if self.gpio else {}
+        where = ", ".join(f"{key} on GPIO {pin}" for key, pin in pins.items())
+        return f"its wires ({where}) and its power" if where else "its wires and its power"
+
     def match(self, kinds: Mapping[str, str]) -> None:
         """Check that every sensor is wired, and as its kind should be."""
         if self.gpio is None:

@@ -68,8 +68,12 @@ def _roll(tyre: Tyre, motor: Motor, dt: float, rng: Generator) -> float:
     """A wheel's mean speed over the ground."""
     way, duty = copysign(1.0, tyre.duty), abs(tyre.duty)
     turning = tyre.driven == way or abs(tyre.speed) > AT_REST
-    tyre.driven = way if duty > 0.0 and duty >= (motor.stall_duty if turning else motor.start_duty) else 0.0
-    target = tyre.driven * motor.strength * max(duty - motor.idle_duty, 0.0) / (1.0 - motor.idle_duty)
+    tyre.driven = (
+        way if duty > 0.0 and duty >= (motor.stall_duty if turning else motor.start_duty) else 0.0
+    )
+    target = (
+        tyre.driven * motor.strength * max(duty - motor.idle_duty, 0.0) / (1.0 - motor.idle_duty)
+    )
     change = (target - tyre.speed) * (1.0 - exp(-dt / motor.lag))
     tyre.speed += change
     keep = exp(-dt / SLIP_TIME)

@@ -90,7 +90,7 @@ def shapes_between(scene: Scene, row: int, low: float, high: float) -> Sequence[
 
 
 def nearest(scene: Scene, x: float, y: float, within: float) -> tuple[float, float, float]:
-    """The distance to the nearest surface and the direction to it, or `within` if none is nearer."""
+    """The distance and direction to the nearest surface, or `within` if none is nearer."""
     best, toward_x, toward_y = within, 0.0, 0.0
     for row in rows_between(scene, y - within, y + within):
         for sx, sy, ux, uy, span, radius, _ in shapes_between(scene, row, x - within, x + within):
@@ -112,7 +112,10 @@ def blocked(
         enter, leave = 0.0, reach
         if dy != 0.0:
             below = scene.bottom + row * CELL - y
-            enter, leave = clamp(below * per_y, 0.0, reach), clamp((below + CELL) * per_y, 0.0, reach)
+            enter, leave = (
+                clamp(below * per_y, 0.0, reach),
+                clamp((below + CELL) * per_y, 0.0, reach),
+            )
         low, high = x + min(dx * enter, dx * leave), x + max(dx * enter, dx * leave)
         for sx, sy, ux, uy, span, radius, tall in shapes_between(scene, row, low, high):
             if only_tall and tall == 0.0:

@@ -113,7 +113,9 @@ def tripped(truth: Truth, mount: Mount, scene: Scene, radius: float) -> bool:
     return False
 
 
-def brightness(truth: Truth, mount: Mount, scene: Scene, lighting: Lighting, rng: Generator) -> float:
+def brightness(
+    truth: Truth, mount: Mount, scene: Scene, lighting: Lighting, rng: Generator
+) -> float:
     """An LDR's ADC fraction."""
     x, y, ax, ay = _place(truth, mount)
     lux = lighting.ambient_lux

@@ -71,7 +71,7 @@ def new_simulation(
     robot: Robot, world: World, seed: int, wear: quirks.Wear
 ) -> tuple[Rig, Simulation, Generator]:
     x, y, _ = world.start
-    room = min((thing.gap(x, y) for thing in (*world.boxes, *world.round_things)), default=inf)
+    room = world.room_at(x, y)
     if room < robot.body.radius:
         raise BadInput(
             f"{world.name}: start: the robot would begin inside a wall or an obstacle at "

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from math import isnan
 from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from tropism.errors import Fault
+from tropism.maths import clamp
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -33,6 +37,13 @@ class Board(Protocol):
 
     def close(self) -> None:
         """Stop the motors and let go of the hardware."""
+
+
+def limit_duties(left: float, right: float) -> tuple[float, float]:
+    """Both duties are checked before either is set."""
+    if isnan(left) or isnan(right):
+        raise Fault(f"Duties must be numbers from -1 to 1, not {left} and {right}.")
+    return clamp(left, -1.0, 1.0), clamp(right, -1.0, 1.0)
 
 
 def open_board(robot: Robot) -> Board:

@@ -85,7 +85,12 @@ def blend(senses: Senses, settings: Blend, memory: BlendMemory) -> tuple[float, 
         urge = arrival(senses, eyes, settings.arrival, memory.arrival, speed)
         add(memory, ARRIVAL, settings.arrival.weight, urge)
     if settings.unstick.weight > 0.0:
-        add(memory, UNSTICK, settings.unstick.weight, unstick(senses, settings.unstick, memory.unstick))
+        add(
+            memory,
+            UNSTICK,
+            settings.unstick.weight,
+            unstick(senses, settings.unstick, memory.unstick),
+        )
         if memory.unstick.stuck_at == senses.time:  # something unseen is in the way
             mark(senses, memory.aversion.marks, 0.0, senses.radius / 2.0, 3.0, True)
             memory.wall.found = False

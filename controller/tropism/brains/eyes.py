@@ -7,7 +7,7 @@ room's own light and the difference between the two LDRs.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from math import atan2, inf, sin, cos, sqrt
+from math import atan2, cos, inf, sin, sqrt
 
 from tropism.maths import length
 from tropism.senses import Senses

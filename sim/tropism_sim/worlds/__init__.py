@@ -50,5 +50,7 @@ def list_worlds(source: str) -> list[str]:
         return [source]
     files = [p for p in Path(source).iterdir() if p.suffix.lower() in SUFFIXES and p.name[0] != "."]
     if not files:
-        raise BadInput(f"{source}: this folder has no worlds. Their names end in {', '.join(SUFFIXES)}.")
+        raise BadInput(
+            f"{source}: this folder has no worlds. Their names end in {', '.join(SUFFIXES)}."
+        )
     return sorted(map(str, files))

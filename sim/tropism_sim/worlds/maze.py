@@ -85,6 +85,7 @@ def maze_world(maze: Maze, name: str, cell: float, ending: str = "none") -> Worl
     def middle(of: Cell) -> tuple[float, float]:
         return (of[0] + 0.5) * cell, (of[1] + 0.5) * cell
 
+    width, height = maze.width * cell, maze.height * cell
     by_hand = maze.right_hand()
     route = by_hand or maze.shortest()
     last = route[1] if route else min(maze.goals)
@@ -98,6 +99,7 @@ def maze_world(maze: Maze, name: str, cell: float, ending: str = "none") -> Worl
         goals=tuple(Box(*middle(goal), cell, cell) for goal in sorted(maze.goals)),
         seconds=30 + by_hand[0] * cell / SLOWEST_PACE if by_hand else LONGEST_SECONDS,
         route=route[0] * cell if route else None,
+        maze_floor=Box(width / 2, height / 2, width, height),
         solvable=route is not None,
     )
 
@@ -106,7 +108,9 @@ def _with_exit(maze: Maze, cell: Cell, name: str) -> Maze:
     for way in range(4):
         if not maze.inside(beyond(cell, way)):
             return replace(maze, walls=maze.walls - {edge(cell, way)})
-    raise BadInput(f"{name}: the goal is not by the outer wall, so it can have no exit. Move the G.")
+    raise BadInput(
+        f"{name}: the goal is not by the outer wall, so it can have no exit. Move the G."
+    )
 
 
 def _walls(maze: Maze, cell: float) -> Iterator[Box]:

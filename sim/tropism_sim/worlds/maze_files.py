@@ -47,7 +47,9 @@ def _from_bytes(data: bytes, path: Path) -> Maze:
         )
     _check_size(size, size, path)
     cells = product(range(size), range(size))
-    walls = {edge(c, w) for c, bits in zip(cells, data, strict=True) for w in range(4) if bits >> w & 1}
+    walls = {
+        edge(c, w) for c, bits in zip(cells, data, strict=True) for w in range(4) if bits >> w & 1
+    }
     return Maze(size, size, frozenset(walls), (0, 0), centre(size, size))
 
 
@@ -96,7 +98,9 @@ def _from_drawing(lines: Lines, path: Path) -> Maze:
     if len(marks["S"]) > 1:
         raise BadInput(f"{path}: there are {len(marks['S'])} cells marked S. Keep one.")
     start = marks["S"][0] if marks["S"] else (0, 0)
-    return Maze(width, height, frozenset(walls), start, frozenset(marks["G"]) or centre(width, height))
+    return Maze(
+        width, height, frozenset(walls), start, frozenset(marks["G"]) or centre(width, height)
+    )
 
 
 def _read_walls(line: str, columns: list[int], place: str) -> list[int]:
@@ -105,7 +109,9 @@ def _read_walls(line: str, columns: list[int], place: str) -> list[int]:
         raise _ragged(place, f"it ends at column {len(line)}, and the top row at {columns[-1] + 1}")
     for i, mark in enumerate(line):
         if mark not in (POSTS + "-_=| " if i in columns else "-_= " if i > columns[0] else " "):
-            raise _ragged(place, f"there is a {mark!r} at column {i + 1}, in a row of posts and walls")
+            raise _ragged(
+                place, f"there is a {mark!r} at column {i + 1}, in a row of posts and walls"
+            )
     return [x for x, (a, b) in enumerate(pairwise(columns)) if line[a + 1 : b].strip()]
 
 
@@ -124,7 +130,9 @@ def _read_cells(
         elif mark in marks and i not in columns and columns[0] < i < columns[-1]:
             marks[mark].append((sum(column < i for column in columns) - 1, y))
         elif mark in marks:
-            raise BadInput(f"{place}: the {mark} at column {i + 1} is not in a cell. Move it off the wall.")
+            raise BadInput(
+                f"{place}: the {mark} at column {i + 1} is not in a cell. Move it off the wall."
+            )
         else:
             raise BadInput(
                 f"{place}: {mark!r} at column {i + 1} has no meaning in a row of cells. "

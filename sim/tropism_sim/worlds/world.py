@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from math import atan2, cos, hypot, sin
+from math import atan2, cos, hypot, inf, sin
 from typing import NamedTuple
 
 from tropism_sim.scene import Scene, build_scene
@@ -73,6 +73,7 @@ class World:
     goals: tuple[Box, ...] = ()  # square to the axes; with none, the goal is any lamp
     seconds: float = LAMP_SECONDS  # the time allowed
     route: float | None = None  # a maze's ideal length, in metres
+    maze_floor: Box | None = None
     ambient_lux: float | None = None  # drawn for each run unless given
     solvable: bool = True  # False for a maze with no route
 
@@ -87,6 +88,11 @@ class World:
             return self.route
         x, y, _ = self.start
         return max(min(hypot(x - lamp.x, y - lamp.y) for lamp in self.lamps) - AT_LAMP, 0)
+
+    def room_at(self, x: float, y: float) -> float:
+        """How far a point is from the nearest solid thing."""
+        gaps = [box.gap(x, y) for box in self.boxes] + [p.gap(x, y) for p in self.round_things]
+        return min(gaps, default=inf)
 
     @cached_property
     def scene(self) -> Scene:

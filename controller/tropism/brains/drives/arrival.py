@@ -34,7 +34,9 @@ class ArrivalMemory:
     there: bool = False
 
 
-def arrival(senses: Senses, eyes: Eyes, settings: Arrival, memory: ArrivalMemory, speed: float) -> Urge:
+def arrival(
+    senses: Senses, eyes: Eyes, settings: Arrival, memory: ArrivalMemory, speed: float
+) -> Urge:
     needed = settings.glare_lux / 2.0 if memory.peak > 0.0 else settings.glare_lux
     if eyes.lux < needed or eyes.glow < LEAST_GLOW or abs(eyes.bearing) > IN_FRONT:
         memory.peak = 0.0

@@ -78,7 +78,9 @@ def _survey(senses: Senses, marks: list[Mark], berth: float, look: float) -> flo
         if distance < berth + look:
             mark.bearing = atan2(aside, ahead)
             inside = berth - distance
-            mark.half_width = pi / 2.0 + RECOIL * inside if inside >= 0.0 else asin(berth / distance)
+            mark.half_width = (
+                pi / 2.0 + RECOIL * inside if inside >= 0.0 else asin(berth / distance)
+            )
     return free
 
 

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from math import inf, isfinite
+from math import inf
 from typing import TYPE_CHECKING
 
-from tropism.boards import Frame, Reading
-from tropism.errors import Fault
-from tropism.maths import clamp
+from tropism.boards import Frame, Reading, limit_duties
 from tropism_sim.quirks import Wear
-from tropism_sim.simulation import in_goal, new_simulation, tick
+from tropism_sim.simulation import advance, in_goal, new_simulation, tick
 from tropism_sim.worlds.world import Pose
 
 if TYPE_CHECKING:
@@ -17,6 +15,7 @@ if TYPE_CHECKING:
     from tropism_sim.worlds.world import World
 
 AS_BUILT = Wear()
+COASTING = 1.0
 
 
 class SimBoard:
@@ -50,6 +49,11 @@ class SimBoard:
         return in_goal(self.rig, self.sim.truth)
 
     @property
+    def in_maze(self) -> bool:
+        floor, truth = self.world.maze_floor, self.sim.truth
+        return floor is not None and floor.gap(truth.x, truth.y) == 0
+
+    @property
     def contacts(self) -> int:
         return self.sim.truth.contacts
 
@@ -57,6 +61,10 @@ class SimBoard:
     def pose(self) -> Pose:
         truth = self.sim.truth
         return Pose(truth.x, truth.y, truth.heading)
+
+    def coast(self) -> None:
+        """After a run, let the robot roll to rest."""
+        advance(self.rig, self.sim, self.sim.truth.time + COASTING, self.rng)
 
     def read(self) -> Frame | None:
         return None if self.stop_at_goal and self.reached else self._next_frame()
@@ -69,10 +77,8 @@ class SimBoard:
         return Frame(now, {name: Reading(value, at) for name, value, at in readings if at > -inf})
 
     def drive(self, left: float, right: float) -> None:
-        if not (isfinite(left) and isfinite(right)):
-            raise Fault(f"Duties must be numbers from -1 to 1, not {left} and {right}.")
         truth = self.sim.truth
-        truth.left.duty, truth.right.duty = clamp(left, -1.0, 1.0), clamp(right, -1.0, 1.0)
+        truth.left.duty, truth.right.duty = limit_duties(left, right)
 
     def close(self) -> None:
         self.drive(0.0, 0.0)

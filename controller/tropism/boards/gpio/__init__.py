@@ -1,0 +1,1 @@
+"""Motors and sensors on a Raspberry Pi's own pins, through gpiozero."""

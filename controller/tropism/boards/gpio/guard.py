@@ -1,0 +1,72 @@
+"""The process that holds the motor pins, and drops them when commands stop coming.
+
+A frozen program keeps its pins, and a killed one leaves them as they were. So this small one,
+in a session of its own, takes commands that expire. Once it has stopped, it exits.
+"""
+
+import json
+import os
+import select
+import socket
+import struct
+import sys
+import time
+
+from tropism.boards.gpio.motors import Motors
+from tropism.boards.gpio.pins import open_factory
+from tropism.boards.stopping import listen_for_stop
+from tropism.errors import Fault
+from tropism.signals import Signals
+
+EXPIRY = 0.2
+COMMAND = struct.Struct("ddd")  # two duties, and when they expire on the monotonic clock
+OK = b"ok"  # any other reply is the reason why the guard has stopped
+
+FROZEN = (
+    f"The program gave no motor command for {EXPIRY} s, so the motors were stopped.\n"
+    "It was paused, or its brain took too long over one tick. Start the run again."
+)
+ASKED = "The motors were stopped by tropism stop."
+
+
+def serve(link: socket.socket, motors: Motors, stop: int) -> str:
+    """Obey commands until there is a reason not to, and return it."""
+    deadline = None
+    while True:
+        link.send(OK, socket.MSG_DONTWAIT)
+        wait = None if deadline is None else max(deadline - time.monotonic(), 0)
+        ready, _, _ = select.select([link.fileno(), stop], [], [], wait)
+        if stop in ready:
+            return ASKED
+        if not ready:
+            return FROZEN
+        command = link.recv(COMMAND.size)
+        if not command:
+            return "The link was closed."
+        left, right, deadline = COMMAND.unpack(command)
+        if deadline <= time.monotonic():
+            return FROZEN
+        motors.drive(left, right)
+
+
+def main() -> None:
+    link = socket.socket(fileno=sys.stdin.fileno())
+    with Signals() as signals:
+        try:
+            with listen_for_stop() as stop:
+                motors = Motors(open_factory(), json.loads(sys.argv[1]))
+                try:
+                    reason = serve(link, motors, stop)
+                finally:
+                    signals.hold()
+                    motors.close()
+        except Fault as fault:
+            reason = str(fault)
+        except Exception as error:
+            reason = f"The motor pins failed: {error!r}.\nCheck [wiring.gpio] in the robot file."
+        link.send(reason.encode())
+    os._exit(0)  # at once, since the program is waiting for the pins
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,68 @@
+"""Getting hold of gpiozero's pins, with errors that say why not."""
+
+import contextlib
+import tempfile
+import warnings
+from typing import Any
+
+from gpiozero import Device
+
+from tropism.errors import Fault
+
+Factory = Any  # gpiozero has no type annotations
+Pin = Any
+
+_LIKELY_OWNERS = {
+    range(
+        7, 12
+    ): "SPI has it. Turn SPI off (sudo raspi-config nonint do_spi 1), or use another pin",
+    range(14, 16): "the serial port has it. Turn that off in raspi-config, or use another pin",
+    range(4, 5): "1-Wire has it. Turn that off in raspi-config, or use another pin",
+}
+
+
+def open_factory() -> Factory:
+    """gpiozero's pin factory, if it is a real one that can do PWM."""
+    # lgpio makes a pipe in the working directory. That may be read-only, and the pipe has the
+    # same name in every process, so each gets a directory of its own.
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        contextlib.chdir(scratch),
+        warnings.catch_warnings(record=True) as tried,
+    ):
+        warnings.simplefilter("always")
+        try:
+            Device.ensure_pin_factory()
+        except Exception as error:
+            raise _no_pins(tried[0].message if tried else error) from error
+    kinds = {kind.__name__ for kind in type(Device.pin_factory).__mro__}
+    if "MockFactory" in kinds:
+        raise Fault(
+            "gpiozero is set to use mock pins, which drive nothing.\n"
+            "Unset GPIOZERO_PIN_FACTORY, or simulate: tropism sim lamp --via gpio"
+        )
+    if "NativeFactory" in kinds:
+        raise _no_pins(tried[0].message if tried else "its native pins have no PWM")
+    return Device.pin_factory
+
+
+def _no_pins(cause: object) -> Fault:
+    return Fault(
+        f"gpiozero cannot reach any pins ({str(cause).removeprefix('Falling back from ')}).\n"
+        "On a Raspberry Pi, run sudo apt install python3-lgpio, and make the virtual environment "
+        "with --system-site-packages.\nOn another computer, simulate: tropism sim lamp"
+    )
+
+
+def claim(factory: Factory, number: int) -> Pin:
+    try:
+        return factory.pin(number)
+    except Exception as error:
+        owner = next(
+            (f"Otherwise {t}." for pins, t in _LIKELY_OWNERS.items() if number in pins), ""
+        )
+        raise Fault(
+            f"GPIO {number} cannot be used: {error}.\n"
+            "Another program probably holds it, such as a run that is paused or still going: "
+            f"end that, and see gpioinfo for the owner. {owner}".rstrip()
+        ) from error

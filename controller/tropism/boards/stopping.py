@@ -1,0 +1,36 @@
+"""How `tropism stop` reaches a run: each one listens on a named pipe in a private folder."""
+
+import contextlib
+import os
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+_PREFIX = "tropism-run-"
+PATIENCE = 1.0
+
+
+@contextlib.contextmanager
+def listen_for_stop() -> Iterator[int]:
+    """A file descriptor that becomes readable when someone asks for a stop."""
+    with tempfile.TemporaryDirectory(prefix=_PREFIX) as folder:
+        os.mkfifo(Path(folder, "stop"))
+        with open(Path(folder, "stop"), "r+b", buffering=0) as pipe:
+            yield pipe.fileno()
+
+
+def stop_runs() -> int:
+    """Ask each of this user's runs to stop, and wait until they have. Returns how many did."""
+    asked = []
+    for path in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*/stop"):
+        with contextlib.suppress(OSError):  # a pipe left by a killed run has no reader
+            if path.is_fifo():
+                pipe = os.open(path, os.O_WRONLY | os.O_NONBLOCK | os.O_NOFOLLOW)
+                with open(pipe, "wb", buffering=0) as file:
+                    file.write(b"!")
+                asked.append(path)
+    deadline = time.monotonic() + PATIENCE
+    while any(path.exists() for path in asked) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return sum(not path.exists() for path in asked)

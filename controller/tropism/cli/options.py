@@ -1,0 +1,84 @@
+"""Options that several verbs share."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from tropism.brains.brain import Brain
+    from tropism.robot import Robot
+
+Verb = TypeVar("Verb", bound="Callable[..., Any]")
+
+ROBOT_FILE = "robot.toml"
+MAX_SECONDS = 86_400
+
+
+def _note_json(ctx: click.Context, _: click.Parameter, value: bool) -> bool:
+    ctx.meta["json"] = value
+    return value
+
+
+def _check_seconds(_: click.Context, __: click.Parameter, value: float | None) -> float | None:
+    if value is not None and not 0 < value <= MAX_SECONDS:
+        raise click.BadParameter(f"give more than 0 and at most {MAX_SECONDS}.")
+    return value
+
+
+def _parse_settings(
+    _: click.Context, __: click.Parameter, pairs: tuple[str, ...]
+) -> dict[str, Any]:
+    settings: dict[str, Any] = {}
+    for pair in pairs:
+        path, equals, text = (part.strip() for part in pair.partition("="))
+        drive, _dot, key = path.rpartition(".")
+        table = settings.setdefault(drive, {}) if drive else settings
+        if not (equals and key and isinstance(table, dict)) or "drives" in (drive, key):
+            raise click.BadParameter(f"{pair!r} should look like speed=0.3 or wall.side=left.")
+        table[key] = text
+        with suppress(ValueError):
+            table[key] = float(text)
+    return settings
+
+
+brain = click.argument("brain_name", metavar="BRAIN")
+robot = click.option(
+    "--robot",
+    "robot_name",
+    metavar="FILE",
+    help=f"A robot file, or the preset: reference. [default: ./{ROBOT_FILE}]",
+)
+settings = click.option(
+    "--set",
+    "settings",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=_parse_settings,
+    help="Change a setting of the brain, such as speed=0.3 or wall.side=left.",
+)
+as_json = click.option(
+    "--json", "as_json", is_flag=True, callback=_note_json, help="Print one JSON object."
+)
+
+
+def seconds(default: str) -> Callable[[Verb], Verb]:
+    text = f"The time limit. [default: {default}]"
+    return click.option("--seconds", type=float, callback=_check_seconds, help=text)
+
+
+def own_robot(robot_name: str | None) -> str | None:
+    """The robot that was asked for, or else the one in this folder, if there is one."""
+    return robot_name or (ROBOT_FILE if os.path.lexists(ROBOT_FILE) else None)
+
+
+def load(robot_name: str, brain_name: str, settings: dict[str, Any]) -> tuple[Robot, Brain]:
+    from tropism import load_brain, load_robot
+
+    robot = load_robot(robot_name)
+    return robot, load_brain(brain_name, robot, **settings)

@@ -1,0 +1,26 @@
+"""A progress bar that shows itself only on a terminal, and only when the work is slow."""
+
+import sys
+from typing import Self
+
+
+class Progress:
+    def __init__(self, total: float, unit: str) -> None:
+        self._total = total
+        self._bar = None
+        if sys.stderr.isatty():
+            from tqdm import tqdm
+
+            layout = "{bar} {n:.0f} of {total:.0f} {unit} [{elapsed}<{remaining}]"
+            self._bar = tqdm(total=total, unit=unit, delay=1, leave=False, bar_format=layout)
+
+    def reach(self, done: float) -> None:
+        if self._bar is not None:
+            self._bar.update(min(done, self._total) - self._bar.n)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._bar is not None:
+            self._bar.close()

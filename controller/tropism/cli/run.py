@@ -1,0 +1,49 @@
+import json
+from typing import Any
+
+import click
+
+import tropism
+from tropism.cli import options
+from tropism.errors import BadInput
+from tropism.loop import DEFAULT_SECONDS
+from tropism.status import RUNNING
+
+
+@click.command()
+@options.brain
+@options.robot
+@options.settings
+@options.seconds(f"{DEFAULT_SECONDS:g}")
+@options.as_json
+def run(
+    brain_name: str,
+    robot_name: str | None,
+    settings: dict[str, Any],
+    seconds: float | None,
+    as_json: bool,
+) -> None:
+    """Drive the real robot.
+
+    BRAIN is lamp, maze or a brain file.
+    """
+    robot_name = options.own_robot(robot_name)
+    if robot_name is None:
+        raise BadInput(
+            f"There is no {options.ROBOT_FILE} here, so the wiring is not known.\n"
+            f"Make one to edit: tropism show reference > {options.ROBOT_FILE}\n"
+            f"Or, with no robot: tropism sim {brain_name}"
+        )
+    robot, brain = options.load(robot_name, brain_name, settings)
+    seconds = seconds or DEFAULT_SECONDS
+    board = tropism.open_board(robot)
+    click.echo(
+        f"Running {brain.name} on {robot.origin} for up to {seconds:g} s. Ctrl-C stops it.",
+        err=True,
+    )
+    result = tropism.run(robot, brain, board, seconds)
+    click.echo(
+        json.dumps(result._asdict()) if as_json else f"{result.message} ({result.seconds:.1f} s)"
+    )
+    missed = result.reason in ("time", "no lamp") and brain.settings.finish != RUNNING
+    click.get_current_context().exit(int(missed))

@@ -1,0 +1,102 @@
+import json
+from itertools import product
+from typing import Any
+
+import click
+
+from tropism.cli import options
+from tropism.cli.progress import Progress
+from tropism.cli.trials import Plan, trial_options
+from tropism.errors import BadInput
+from tropism_sim import scoring
+from tropism_sim.scoring import NO_ROUTE, Outcome, Trial
+from tropism_sim.worlds import is_generator, list_worlds
+
+GENERATED_RUNS = 20
+MISSES_SHOWN = 5
+
+
+@click.command()
+@options.brain
+@click.argument("worlds", nargs=-1, required=True, metavar="WORLD...")
+@click.option(
+    "--runs",
+    type=click.IntRange(1, 100_000),
+    help=f"Runs for each world. [default: {GENERATED_RUNS} for a generator, 1 for a file]",
+)
+@trial_options
+def score(worlds: tuple[str, ...], runs: int | None, as_json: bool, **given: Any) -> None:
+    """Make many simulated runs, and print a table.
+
+    BRAIN is lamp, maze or a brain file. A WORLD is room, boxes, shadows, maze, a file or a
+    folder of files.
+    """
+    plan = Plan(**given)
+    skipped: list[str] = []
+    trials = [
+        (world, t) for world in dict.fromkeys(worlds) for t in _trials(plan, world, runs, skipped)
+    ]
+    if not trials:
+        raise BadInput("\n".join(skipped))
+    for complaint in skipped:
+        click.echo(f"Skipped {complaint}", err=True)
+    rows: dict[str, list[Outcome]] = {}
+    outcomes: list[Outcome] = []
+    with Progress(len(trials), "runs") as progress:
+        for (world, _), outcome in zip(
+            trials, scoring.attempt_all([t for _, t in trials]), strict=True
+        ):
+            rows.setdefault(world, []).append(outcome)
+            outcomes.append(outcome)
+            progress.reach(len(outcomes))
+    if as_json:
+        details = {
+            "robot": plan.robot.origin,
+            "worlds": {world: scoring.score(row)._asdict() for world, row in rows.items()},
+            "missed": [outcome._asdict() for outcome in outcomes if not outcome.reached],
+            "skipped": skipped,
+        }
+        click.echo(json.dumps(scoring.score(outcomes)._asdict() | details))
+        return
+    click.echo(
+        f"{plan.brain.name}, from seed {plan.seed}. Robot: {plan.robot.origin}, via {plan.via}."
+    )
+    _print_table([*rows.items(), *([("all", outcomes)] if len(rows) > 1 else [])])
+    _print_misses([outcome for outcome in outcomes if not outcome.reached])
+
+
+def _trials(plan: Plan, world: str, runs: int | None, skipped: list[str]) -> list[Trial]:
+    """Each run has a seed of its own. One bad file does not spoil a folder."""
+    usable = []
+    for source in list_worlds(world):
+        try:
+            plan.trial(source, plan.seed).board()
+        except BadInput as error:
+            if source == world:
+                raise
+            skipped.append(str(error).splitlines()[0].removesuffix(" Draw a maze like this:"))
+        else:
+            usable.append(source)
+    each = range(runs or (GENERATED_RUNS if is_generator(world) else 1))
+    return [
+        plan.trial(source, seed)
+        for seed, (source, _) in enumerate(product(usable, each), plan.seed)
+    ]
+
+
+def _print_table(rows: list[tuple[str, list[Outcome]]]) -> None:
+    width = max(len("world"), *(len(name) for name, _ in rows))
+    click.echo(f"\n{'world':{width}}    runs  reached  untouched  pace, m/s")
+    for name, outcomes in rows:
+        runs, reached, untouched, pace = scoring.score(outcomes)
+        speed = "-" if pace is None else f"{pace:.2f}"
+        click.echo(f"{name:{width}}  {runs:6}  {reached:7.1%}  {untouched:9.1%}  {speed:>9}")
+
+
+def _print_misses(missed: list[Outcome]) -> None:
+    if closed := dict.fromkeys(miss.world for miss in missed if miss.reason == NO_ROUTE):
+        click.echo(f"\nThese mazes have no route, and count as missed: {', '.join(closed)}")
+    if failed := [miss for miss in missed if miss.reason != NO_ROUTE]:
+        click.echo(f"\n{len(failed)} missed. To see why, give tropism sim the same options and:")
+        for miss in failed[:MISSES_SHOWN]:
+            click.echo(f"  {miss.world} --seed {miss.seed}")

@@ -1,0 +1,69 @@
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tropism.cli import options
+from tropism.cli.progress import Progress
+from tropism.cli.trials import Plan, trial_options
+from tropism.errors import BadInput
+from tropism.files import write_text
+from tropism.loop import Result, Tick
+from tropism_sim.picture import Trace, draw
+from tropism_sim.scoring import NO_ROUTE, Outcome, attempt
+from tropism_sim.worlds import is_generator
+
+
+@click.command()
+@options.brain
+@click.argument("world", required=False)
+@trial_options
+@click.option("--out", default="run.svg", show_default=True, metavar="FILE", help="The picture.")
+def sim(world: str | None, out: str, as_json: bool, **given: Any) -> None:
+    """Make one simulated run, with a picture.
+
+    BRAIN is lamp, maze or a brain file. WORLD is room, boxes, shadows, maze, a world file or a
+    maze file.
+    """
+    if Path(out).suffix.lower() != ".svg":
+        raise BadInput(f"--out {out}: the picture is an SVG file. End its name with .svg.")
+    if world and Path(world).is_dir() and not is_generator(world):
+        raise BadInput(f"{world} is a folder. Name one file in it, or run them all: tropism score")
+    plan = Plan(**given)
+    trial = plan.trial(world or ("maze" if plan.brain.settings.wall.weight else "boxes"), plan.seed)
+    board = trial.board()
+    trace = Trace(board)
+    with Progress(plan.seconds or board.world.seconds, "s") as progress:
+
+        def watch(tick: Tick) -> None:
+            trace(tick)
+            progress.reach(tick.frame.time)
+
+        outcome = attempt(trial, board, watch)
+    title = f"{Path(plan.brain.name).name} in {Path(outcome.world).name}, seed {plan.seed}"
+    verdict, *advice = _verdict(outcome)
+    write_text(Path(out), draw(trace, title, verdict))
+    if as_json:
+        click.echo(json.dumps(outcome._asdict() | {"robot": plan.robot.origin, "picture": out}))
+    else:
+        click.echo(
+            "\n".join([f"{title}. Robot: {plan.robot.origin}, via {plan.via}.", verdict, *advice])
+        )
+        click.echo(f"Picture: {out}")
+    click.get_current_context().exit(0 if outcome.reached else 1)
+
+
+def _verdict(outcome: Outcome) -> list[str]:
+    if outcome.reason == NO_ROUTE:
+        return [
+            "This maze has no route from its start to its goal.",
+            "Open a wall, or move S or G.",
+        ]
+    contacts = {0: "no contacts", 1: "1 contact"}.get(
+        outcome.contacts, f"{outcome.contacts} contacts"
+    )
+    did = "Reached the goal in" if outcome.reached else "Missed the goal after"
+    pace = f", at a pace of {outcome.pace:.2f} m/s" if outcome.pace else ""
+    why = [] if outcome.reason == "reached" else [Result(outcome.reason, outcome.seconds).message]
+    return [f"{did} {outcome.seconds:.1f} s, with {contacts}{pace}.", *why]

@@ -1,0 +1,74 @@
+"""gpiozero's mock pins, with exact timestamps, no growing history, and hooks for parts."""
+
+from collections.abc import Callable
+from typing import Any
+
+from gpiozero.pins.mock import MockFactory, MockPWMPin
+
+from tropism.boards.gpio.sensors import Clock
+
+
+class WiredPin(MockPWMPin):  # type: ignore[misc]
+    def __init__(self, factory: "WiredFactory", info: Any) -> None:
+        self.on_write: Callable[[float], None] = lambda level: None
+        self.on_release: Callable[[], None] = lambda: None  # it has become an input
+        self.source: Callable[[], bool] | None = None  # what an input reads
+        super().__init__(factory, info)
+
+    @property
+    def level(self) -> float:
+        """The duty that the Pi is putting out."""
+        return float(self._state) if self._function == "output" else 0.0
+
+    def edge(self, high: bool, at: float) -> None:
+        """The outside world moves an input."""
+        if self._function == "input" and self._change_state(high):
+            self._last_change = at
+            if self._when_changed is not None:
+                self._call_when_changed()
+
+    def _change_state(self, value: float) -> bool:
+        changed = self._state != value
+        self._state: float = value
+        if changed and self._function == "output":
+            self.on_write(value)
+        return changed
+
+    def _get_state(self) -> float:
+        return self.source() if self.source else self._state
+
+    def _set_function(self, value: str) -> None:
+        released = self._function == "output" and value == "input"
+        super()._set_function(value)
+        if released:
+            self.on_release()
+
+
+class Mcp3008:
+    """The converter at the far end of the SPI bus."""
+
+    bits_per_word = 8
+
+    def __init__(self) -> None:
+        self.channels: dict[int, Callable[[], int]] = {}
+
+    def transfer(self, words: list[int]) -> list[int]:
+        """Five bits in (start, single-ended, channel), two to sample, and ten out."""
+        sent = int.from_bytes(bytes(words))
+        rest = sent.bit_length() - 5
+        channel = self.channels.get(sent >> rest & 7) if sent >> rest & 8 else None
+        count = channel() if channel else 0
+        return list((count << (rest - 12)).to_bytes(len(words)))
+
+    def close(self) -> None:
+        """The bus holds nothing."""
+
+
+class WiredFactory(MockFactory):  # type: ignore[misc]
+    def __init__(self, clock: Clock) -> None:
+        super().__init__(pin_class=WiredPin)
+        self.ticks = clock.monotonic
+        self.adc = Mcp3008()
+
+    def spi(self, **options: object) -> Mcp3008:
+        return self.adc

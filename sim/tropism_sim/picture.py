@@ -1,0 +1,154 @@
+"""A run as an SVG picture: the world, the path coloured by the strongest drive, and contacts."""
+
+from __future__ import annotations
+
+from itertools import cycle, groupby
+from math import cos, dist, sin
+from typing import TYPE_CHECKING
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from tropism_sim.worlds.world import AT_LAMP
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from tropism.loop import Tick
+    from tropism_sim.boards.direct import SimBoard
+    from tropism_sim.worlds.world import Point, World
+
+SIZE, MARGIN, HEADER, FOOTER = 640, 24, 64, 48
+PATH_STEP = 0.01
+# The Okabe-Ito colours, which colour-blind readers can tell apart.
+COLOURS = {
+    "light": "#e69f00",
+    "wall": "#009e73",
+    "aversion": "#0072b2",
+    "arrival": "#56b4e9",
+    "unstick": "#cc79a7",
+}
+SPARE_COLOURS = ("#000000", "#7f5a00", "#6a3d9a")
+INK, LOW, CONTACT, LAMP, GOAL = "#33383d", "#c9b79c", "#d50000", "#ffd84d", "#fff4c7"
+
+
+class Trace:
+    """Watches a run, and notes where the robot truly went."""
+
+    def __init__(self, board: SimBoard) -> None:
+        self.board = board
+        self.path: list[tuple[Point, str | None]] = []
+        self.touches: list[Point] = []
+
+    def __call__(self, tick: Tick) -> None:
+        truth = self.board.sim.truth
+        started = self.path or tick.left or tick.right
+        if started and (not self.path or dist(self.path[-1][0], (truth.x, truth.y)) >= PATH_STEP):
+            self.path.append(((truth.x, truth.y), tick.drive))
+        self.note_contacts()
+
+    def note_contacts(self) -> None:
+        truth = self.board.sim.truth
+        self.touches += [(truth.touch_x, truth.touch_y)] * (truth.contacts - len(self.touches))
+
+
+def draw(trace: Trace, title: str, caption: str) -> str:
+    trace.note_contacts()
+    world, radius = trace.board.world, trace.board.robot.body.radius
+    left, bottom, right, top = _bounds(trace)
+    scale = SIZE / max(right - left, top - bottom)
+    width, height = SIZE + 2 * MARGIN, round((top - bottom) * scale) + HEADER + FOOTER
+    svg = Element(
+        "svg", {"xmlns": "http://www.w3.org/2000/svg", "viewBox": f"0 0 {width} {height}"}
+    )
+    svg.attrib |= {"width": str(width), "height": str(height), "font-family": "sans-serif"}
+    _add(svg, "rect", width=width, height=height, fill="white")
+    _text(svg, MARGIN, 30, title, font_size=18, font_weight="bold")
+    _text(svg, MARGIN, 52, caption, font_size=14)
+    shift = f"{(width - (right + left) * scale) / 2:.1f} {HEADER + top * scale:.1f}"
+    floor = _add(svg, "g", transform=f"translate({shift}) scale({scale:.2f} {-scale:.2f})")
+    pixel = 1 / scale
+    _draw_world(floor, world, pixel)
+    colours = _draw_path(floor, trace, pixel)
+    for (x, y, heading), fill in ((world.start, "none"), (trace.board.pose, "#dfe3e8")):
+        outline = {"stroke": INK, "stroke_width": 1.5 * pixel}
+        _add(floor, "circle", cx=x, cy=y, r=radius, fill=fill, **outline)
+        nose = (x + radius * cos(heading), y + radius * sin(heading))
+        _add(floor, "polyline", points=_points([(x, y), nose]), **outline)
+    for x, y in trace.touches:
+        _add(floor, "circle", cx=x, cy=y, r=5 * pixel, fill=CONTACT)
+    _draw_key(svg, colours | ({"contact": CONTACT} if trace.touches else {}), height - 18, scale)
+    return tostring(svg, encoding="unicode") + "\n"
+
+
+def _bounds(trace: Trace) -> tuple[float, float, float, float]:
+    world, radius = trace.board.world, trace.board.robot.body.radius
+    discs = [(x, y, 0.0) for box in (*world.boxes, *world.goals) for x, y in box.corners()]
+    discs += [(post.x, post.y, post.radius) for post in world.posts]
+    discs += [(lamp.x, lamp.y, max(lamp.base, 0.1)) for lamp in world.lamps]
+    discs += [(x, y, radius) for x, y in (world.start[:2], *(point for point, _ in trace.path))]
+    xs = [x + side * (r + 0.02) for x, _, r in discs for side in (-1, 1)]
+    ys = [y + side * (r + 0.02) for _, y, r in discs for side in (-1, 1)]
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def _draw_world(floor: Element, world: World, pixel: float) -> None:
+    for goal in world.goals:
+        _add(floor, "polygon", points=_points(goal.corners()), fill=GOAL)
+    for lamp in () if world.goals else world.lamps:
+        _add(floor, "circle", cx=lamp.x, cy=lamp.y, r=AT_LAMP, fill=GOAL)
+    for box in world.boxes:
+        fill = INK if box.tall else LOW
+        _add(
+            floor,
+            "polygon",
+            points=_points(box.corners()),
+            fill=fill,
+            stroke=fill,
+            stroke_width=pixel,
+        )
+    for x, y, radius, tall in world.posts:
+        _add(floor, "circle", cx=x, cy=y, r=radius, fill=INK if tall else LOW)
+    for x, y, base, _ in world.lamps:
+        _add(floor, "circle", cx=x, cy=y, r=base or 0.06, fill=LAMP, stroke=INK, stroke_width=pixel)
+
+
+def _draw_path(floor: Element, trace: Trace, pixel: float) -> dict[str, str]:
+    """Returns the colour of each drive that it drew."""
+    pen = _add(floor, "g", fill="none", stroke_width=3 * pixel, stroke_linejoin="round")
+    colours: dict[str, str] = {}
+    spare = cycle(SPARE_COLOURS)
+    points: list[Point] = []
+    for drive, stretch in groupby(trace.path, key=lambda step: step[1] or "path"):
+        if drive not in colours:
+            colours[drive] = COLOURS.get(drive) or next(spare)
+        points = [*points[-1:], *(point for point, _ in stretch)]
+        _add(pen, "polyline", points=_points(points), stroke=colours[drive], stroke_linecap="round")
+    return colours
+
+
+def _draw_key(svg: Element, colours: dict[str, str], y: float, scale: float) -> None:
+    x = MARGIN
+    for name, colour in colours.items():
+        _add(svg, "circle", cx=x + 6, cy=y - 5, r=6, fill=colour)
+        _text(svg, x + 17, y, name, font_size=13)
+        x += 32 + 7 * len(name)
+    metres = next(m for m in (10, 5, 2, 1, 0.5, 0.2, 0.1, 0.05, 0.01) if m * scale <= 120)
+    end = MARGIN + SIZE
+    _add(svg, "rect", x=end - metres * scale, y=y - 6, width=metres * scale, height=2, fill=INK)
+    _text(svg, end - metres * scale - 6, y, f"{metres:g} m", font_size=13, text_anchor="end")
+
+
+def _text(parent: Element, x: float, y: float, text: str, **style: object) -> None:
+    printable = "".join(mark if mark.isprintable() else "?" for mark in text)
+    _add(parent, "text", x=x, y=y, fill=INK, **style).text = printable
+
+
+def _add(parent: Element, tag: str, **attributes: object) -> Element:
+    written = {
+        key.replace("_", "-"): f"{value:.5g}" if isinstance(value, float) else str(value)
+        for key, value in attributes.items()
+    }
+    return SubElement(parent, tag, written)
+
+
+def _points(points: Iterable[Point]) -> str:
+    return " ".join(f"{x:.3f},{y:.3f}" for x, y in points)
