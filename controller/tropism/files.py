@@ -1,6 +1,7 @@
 """Reading and writing users' files."""
 
 import os
+import re
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +11,8 @@ from tropism.errors import BadInput, suggest
 
 PRESETS = Path(__file__).parent / "presets"
 MAX_BYTES = 1_000_000
+# tomllib's time and memory grow with the square of a dotted key's depth.
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){16}""")
 
 Source = str | os.PathLike[str]
 
@@ -53,6 +56,9 @@ def decode(data: bytes, path: Path) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     text = "\n".join(decode(read_bytes(path), path).splitlines())
+    too_deep = BadInput(f"{path}: its keys or brackets are nested too deeply. Flatten them.")
+    if _DEEP_KEY.search(text):
+        raise too_deep
     try:
         return tomllib.loads(text + "\n")
     except ValueError as error:
@@ -62,7 +68,7 @@ def read_toml(path: Path) -> dict[str, Any]:
             "unit, text has straight quotes, and a remark starts with #."
         ) from error
     except RecursionError:
-        raise BadInput(f"{path}: its brackets are nested too deeply. Flatten them.") from None
+        raise too_deep from None
 
 
 def write_text(path: Path, text: str) -> None:

@@ -87,6 +87,8 @@ def _explain(problem: ErrorDetails) -> str:
         complaint = "missing. Add it."
     elif problem["type"] in ("model_type", "dict_type"):
         complaint = f"this should be a table of keys, not {problem['input']!r:.40}."
+    elif problem["type"] in ("list_type", "tuple_type"):
+        complaint = "this should be a list. Write numbers as [1, 2], and tables as [[name]]."
     else:
         complaint = f"{problem['msg'].replace('Input', 'this')}, not {problem['input']!r:.40}."
     return f"{place.lstrip('.')}: {complaint}"

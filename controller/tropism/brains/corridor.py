@@ -10,6 +10,7 @@ from __future__ import annotations
 from math import cos, sin, sqrt
 
 from tropism.brains.belief import SIZE, Belief, assume, blur, inherit, new_belief, observe
+from tropism.maths import clamp
 from tropism.senses import Feeler, Senses
 
 # The quantities in the belief. Distances are from the robot's centre.
@@ -24,6 +25,8 @@ UNSEEN = 99.0
 WALL_ROUGHNESS = 0.0003  # variances for each metre driven
 AHEAD_ROUGHNESS = 0.0009
 SKEW_ROUGHNESS = 0.01
+SCALE_ROUGHNESS = 0.0005
+DRIFT_ROUGHNESS = 0.002
 TURN_ROUGHNESS = 0.0025  # and for each radian turned
 CORNER_SPREAD = 0.05  # corners are square to about this
 ECHO_SPREAD = 0.004
@@ -69,6 +72,8 @@ def carry(belief: Belief, travel: float, turn: float) -> float:
     blur(belief, OPPOSITE, WALL_ROUGHNESS * abs(travel))
     blur(belief, AHEAD, AHEAD_ROUGHNESS * abs(travel))
     blur(belief, SKEW, SKEW_ROUGHNESS * abs(travel) + TURN_ROUGHNESS * abs(turn))
+    blur(belief, SCALE, SCALE_ROUGHNESS * abs(travel))
+    blur(belief, DRIFT, DRIFT_ROUGHNESS * abs(travel))
     return along
 
 
@@ -81,6 +86,8 @@ def heard(belief: Belief, senses: Senses, sonar: Feeler, wall: int) -> float:
 
 def correct(belief: Belief, wall: int, surprise: float) -> None:
     observe(belief, wall, surprise, ECHO_SPREAD + DISTRUST * abs(surprise))
+    belief.value[SCALE] = clamp(belief.value[SCALE], 0.5, 1.5)
+    belief.value[DRIFT] = clamp(belief.value[DRIFT], -1.5, 1.5)
 
 
 def spread_of(belief: Belief, wall: int) -> float:

@@ -20,7 +20,6 @@ DARK_LUX = 1.0  # keeps the ratios steady in a pitch-dark room
 class Eye:
     lux: float = 0.0
     floor: float = inf
-    rise: float = 0.0  # above the floor, as a share of it
 
 
 @dataclass(slots=True)
@@ -49,7 +48,7 @@ def forget_floors(eyes: Eyes) -> None:
 
 
 def _rise(eye: Eye, lux: float, dt: float) -> float:
+    """How far an eye is above its floor, as a share of that floor."""
     eye.lux += (lux - eye.lux) * (min(dt / SETTLE, 1.0) if eye.floor < inf else 1.0)
     eye.floor = min(eye.floor, eye.lux)
-    eye.rise = max(lux / eye.floor - 1.0, 0.0)
-    return eye.rise
+    return max(lux / eye.floor - 1.0, 0.0)

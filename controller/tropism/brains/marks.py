@@ -13,11 +13,11 @@ from tropism.maths import length
 from tropism.senses import RANGE, SWITCH, Feeler, Senses
 
 MARKS = 24
-NOTICE = 0.6  # echoes from further off say too little about direction
-SAME_SPOT = 0.03
-GHOST_TIME = 0.15  # how long an echo is believed until a second agrees
-SEEN_THROUGH = 0.2  # the slope of the narrow cone in which a longer echo disproves a mark
-SWITCH_DEPTH = 0.8  # how far into its reach a tripped switch's obstacle is taken to be
+NOTICE = 0.3  # echoes from further off say too little about direction
+SAME_SPOT = 0.015
+GHOST_TIME = 0.35  # how long an echo is believed until a second agrees
+SEEN_THROUGH = 0.1  # the slope of the narrow cone in which a longer echo disproves a mark
+SWITCH_DEPTH = 0.6  # how far into its reach a tripped switch's obstacle is taken to be
 
 
 @dataclass(slots=True)

@@ -56,7 +56,7 @@ class Bench:
         self._now, self._order = 0.0, count()
         self._events: list[tuple[float, int, partial[None]]] = []
         self.factory = WiredFactory(self)
-        self._motor_pins = {n: self.factory.pin(n) for _, n in self._wiring.motor_pins()}
+        self.motor_pins = {n: self.factory.pin(n) for _, n in self._wiring.motor_pins()}
         for name, mount in zip(board.robot.sensors, board.rig.mounts, strict=True):
             wires, kind = self._wiring.sensors[name], board.robot.sensors[name].kind
             pins = {key: self.factory.pin(number) for key, number in wires.pins().items()}
@@ -88,10 +88,10 @@ class Bench:
 
     def _duty(self, motor: MotorWires) -> float:
         """The driver chip's truth table."""
-        level = {key: self._motor_pins[number].level for key, number in motor.pins().items()}
+        level = {key: self.motor_pins[number].level for key, number in motor.pins().items()}
         way = 1 - 2 * level["phase"] if "phase" in level else level["forward"] - level["backward"]
         standby = self._wiring.standby
-        awake = 1.0 if standby is None else self._motor_pins[standby].level
+        awake = 1.0 if standby is None else self.motor_pins[standby].level
         return float(way * level.get("enable", 1.0) * awake * (-1 if motor.reverse else 1))
 
     def _edge_after(self, delay: float, pin: WiredPin, high: bool) -> None:

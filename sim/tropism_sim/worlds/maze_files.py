@@ -32,6 +32,8 @@ def read_maze(path: Path) -> Maze:
     for skip, (_, line) in enumerate(lines):
         if WALL_ROW.fullmatch(line):
             return _from_drawing(lines[skip:], path)
+        if line.lstrip().startswith("|") and line.count("|") > 1:
+            raise BadInput(f"{path}, line {skip + 1}: the maze has no top row. Add one: +---+")
         if CELL_ROW.fullmatch(line) and len(re.findall(r"\d+", line)) > 3:
             return _from_list(lines[skip:], path)
     cause = "there is no maze in this file" if any(t.strip() for _, t in lines) else "it is empty"
@@ -79,7 +81,7 @@ def _from_list(lines: Lines, path: Path) -> Maze:
 
 
 def _from_drawing(lines: Lines, path: Path) -> Maze:
-    lines = [(number, line.rstrip()) for number, line in lines if line.strip()]
+    lines = [(number, line) for number, line in lines if line.strip()]
     while not re.match(rf"\s*(\||[{POSTS}]\s*[-_={POSTS}])", lines[-1][1]):
         lines.pop()  # a caption
     columns = [i for i, mark in enumerate(lines[0][1]) if mark in POSTS]
@@ -92,7 +94,7 @@ def _from_drawing(lines: Lines, path: Path) -> Maze:
         if depth % 2:
             walls.update((2 * x, y) for x in _read_cells(line, columns, place, y // 2, marks))
         else:
-            walls.update((2 * x + 1, y) for x in _read_walls(line, columns, place))
+            walls.update((2 * x + 1, y) for x in _read_walls(line.rstrip(), columns, place))
     if len(lines) % 2 == 0:
         raise BadInput(f"{path}, line {lines[-1][0]}: the maze has no bottom row. Add one: +---+")
     if len(marks["S"]) > 1:
@@ -138,6 +140,11 @@ def _read_cells(
                 f"{place}: {mark!r} at column {i + 1} has no meaning in a row of cells. "
                 "Use |, S, G and spaces, with a row of posts above and below."
             )
+    if len(line) <= columns[-1]:
+        raise BadInput(
+            f"{place}: the maze is ragged: this row stops short of column {columns[-1] + 1}. "
+            "End it with a | there or, for a gap in the outer wall, with spaces up to there."
+        )
     return walls
 
 

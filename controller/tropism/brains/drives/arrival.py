@@ -25,7 +25,7 @@ class Arrival(NamedTuple):
     weight: Annotated[float, between(0, 1000)] = 300.0
     glare_lux: Annotated[float, between(10, 100_000, "lux")] = 230.0
     gap: Annotated[float, between(0.03, 1, "metres")] = 0.15
-    fade: Annotated[float, between(0.01, 0.9)] = 0.04
+    fade: Annotated[float, between(0.01, 0.9)] = 0.08
 
 
 @dataclass(slots=True)

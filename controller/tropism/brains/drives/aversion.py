@@ -12,22 +12,21 @@ from tropism.maths import clamp, length, wrap
 from tropism.senses import Senses
 from tropism.tables import between
 
-NEAREST_LOOK = 0.05
-STOP_GAP = 0.025
-LANE_MARGIN = 0.008
-FEELING_SPEED = 0.08  # while a switch is tripped
-RECOIL = 3.0  # extra radians to turn away for each metre inside the margin
-LOYALTY = 0.6  # radians of extra detour that it takes to keep to its side
-LOYAL_TIME = 0.7
-RELUCTANCE = 0.5  # what a radian of turning costs, beside a radian of detour
+STOP_GAP = 0.033
+LANE_MARGIN = 0.005
+FEELING_SPEED = 0.1  # while a switch is tripped
+RECOIL = 2.0  # extra radians to turn away for each metre inside the margin
+LOYALTY = 0.9  # radians of extra detour that it takes to keep to its side
+LOYAL_TIME = 2.0
+RELUCTANCE = 0.15  # what a radian of turning costs, beside a radian of detour
 
 
 class Aversion(NamedTuple):
     weight: Annotated[float, between(0, 1000)] = 30.0
-    margin: Annotated[float, between(0, 0.5, "metres")] = 0.04
-    foresight: Annotated[float, between(0, 5, "seconds")] = 0.3
-    braking: Annotated[float, between(0.02, 5, "seconds")] = 0.25
-    memory: Annotated[float, between(0.1, 10, "seconds")] = 2.0
+    margin: Annotated[float, between(0, 0.5, "metres")] = 0.036
+    horizon: Annotated[float, between(0, 2, "metres")] = 0.6
+    braking: Annotated[float, between(0.02, 5, "seconds")] = 0.15
+    memory: Annotated[float, between(0.1, 10, "seconds")] = 3.5
 
 
 @dataclass(slots=True)
@@ -45,8 +44,7 @@ def aversion(
         return CALM
     wanted = clamp(wish.turn * TURN_TIME, -pi, pi)
     speed = min(wish.forward / ease(wanted), speed)
-    look = NEAREST_LOOK + settings.foresight * speed
-    free = _survey(senses, memory.marks, senses.radius + settings.margin, look)
+    free = _survey(senses, memory.marks, senses.radius + settings.margin, settings.horizon)
     safe = max(free - STOP_GAP, 0.0) / settings.braking
     if senses.near_left or senses.near_right:
         safe = min(safe, FEELING_SPEED)
@@ -63,7 +61,7 @@ def aversion(
     return Urge(min(detour.forward, safe), detour.turn, 1.0)
 
 
-def _survey(senses: Senses, marks: list[Mark], berth: float, look: float) -> float:
+def _survey(senses: Senses, marks: list[Mark], berth: float, horizon: float) -> float:
     """Work out the directions that each mark blocks. Returns the free run straight ahead."""
     c, s = cos(senses.heading), sin(senses.heading)
     lane, free = senses.radius + LANE_MARGIN, inf
@@ -75,7 +73,7 @@ def _survey(senses: Senses, marks: list[Mark], berth: float, look: float) -> flo
         ahead, aside, distance = dx * c + dy * s, dy * c - dx * s, length(dx, dy)
         if ahead > 0.0 and abs(aside) < lane:
             free = min(free, ahead - sqrt(lane * lane - aside * aside))
-        if distance < berth + look:
+        if distance < berth + horizon:
             mark.bearing = atan2(aside, ahead)
             inside = berth - distance
             mark.half_width = (

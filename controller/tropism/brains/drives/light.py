@@ -8,19 +8,17 @@ from typing import Annotated, NamedTuple
 
 from tropism.brains.eyes import Eyes, forget_floors
 from tropism.brains.urge import Urge, toward
-from tropism.maths import length, wrap
+from tropism.maths import wrap
 from tropism.senses import Senses
 from tropism.tables import between
 
 LOOK_RATE = 16.0  # radians of turn for each metre of the brain's speed
-LEAST_LOOK = 2.3  # by then each eye has faced away from the lamp, and knows its floor
+LEAST_LOOK = 1.5  # enough of a turn for each eye to have been darker than it is when facing
 FACING = 0.9
-LOOK_AGAIN = 6.0  # seconds without the lamp growing brighter
-BRIGHTER = 1.2
-NOISE = 0.025  # a glow that an eye's noise alone can make
-SHADED = 0.3  # an eye that sees less than this share of the remembered glow has lost the lamp
-TRUST_TIME = 0.1
-DOUBT_TIME = 0.6
+LOOK_AGAIN = 8.0  # seconds without the lamp growing brighter
+BRIGHTER = 1.1
+NOISE = 0.03  # a glow that an eye's noise alone can make
+RECALL_TIME = 0.3
 STEADY_TIME = 0.5
 
 
@@ -60,8 +58,7 @@ def light(senses: Senses, eyes: Eyes, settings: Light, memory: LightMemory, spee
     if memory.looking != 0.0:
         return Urge(0.0, memory.looking * LOOK_RATE * speed, 1.0)
     if eyes.glow > NOISE:
-        both = min(eyes.left.rise, eyes.right.rise) > SHADED * length(memory.x, memory.y)
-        _remember(senses, eyes, memory, senses.dt / (TRUST_TIME if both and seen else DOUBT_TIME))
+        _remember(senses, eyes, memory, senses.dt / RECALL_TIME)
     return toward(wrap(atan2(memory.y, memory.x) - senses.heading), speed)
 
 

@@ -11,6 +11,7 @@ from tropism.brains.corridor import (
     AHEAD,
     BESIDE,
     DRIFT,
+    OPPOSITE,
     SCALE,
     SKEW,
     carry,
@@ -42,6 +43,7 @@ CORNER_GAP = 0.07
 CORNER_TIME = 0.12
 BRAKING = 0.27
 NOSE_IN = 0.02  # braking aims past the turning point, so that it gets there
+PAST_MIDDLE = 0.015  # in a narrow corridor it keeps no further out than this
 AIM_AHEAD = 0.7
 STEEPEST = 0.5
 KEENNESS = 1.15
@@ -76,6 +78,7 @@ def wall(senses: Senses, settings: Wall, memory: WallMemory, speed: float) -> Ur
     listen(corridor, senses, front, far)
     _corners(senses, memory)
 
+    gap = min(gap, (known[BESIDE] + known[OPPOSITE]) / 2.0 + PAST_MIDDLE)
     aim = clamp(atan((gap - known[BESIDE]) / AIM_AHEAD), -STEEPEST, STEEPEST)
     urge = toward(aim - known[SKEW] if memory.found else 0.0, speed)
     ahead = known[AHEAD]

@@ -1,0 +1,37 @@
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+import tropism
+from tropism.cli import main
+from tropism.files import PRESETS
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def robot():
+    return tropism.load_robot("reference")
+
+
+@pytest.fixture
+def edited(tmp_path):
+    """A copy of a preset, with each old text replaced by the new one after it."""
+
+    def edit(preset, *changes):
+        text = (PRESETS / f"{preset}.toml").read_text()
+        for old, new in zip(changes[::2], changes[1::2], strict=True):
+            assert old in text
+            text = text.replace(old, new)
+        path = tmp_path / f"my_{preset}.toml"
+        path.write_text(text)
+        return path
+
+    return edit
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)

@@ -1,0 +1,139 @@
+"""The real gpiozero board, on mock pins with a virtual clock."""
+
+from math import inf, nan
+
+import pytest
+
+import tropism
+from tropism_sim import World, load_world
+from tropism_sim.boards import gpio
+from tropism_sim.boards.gpio import GpioSimBoard
+from tropism_sim.worlds.world import Box, Pose
+
+WALL_AHEAD = World("wall", Pose(0, 0, 0), (Box(0.62, 0, 0.1, 3),), ambient_lux=20)
+NO_ENABLE = (", enable = 12", "", ", enable = 13", "")
+PHASE = ("forward = 17, backward", "phase", "forward = 22, backward", "phase")
+WIRINGS = {
+    "l298n": (),
+    "l298n with jumpers": NO_ENABLE,
+    "drv8833": ('"l298n"', '"drv8833"\nstandby = 16', *NO_ENABLE),
+    "tb6612": ('"l298n"', '"TB6612"\nstandby = 16'),
+    "phase_enable": ('"l298n"', '"phase_enable"', *PHASE),
+    "reversed": ("enable = 12", "enable = 12, reverse = true"),
+    "capacitors": ("channel = 0", "pin = 16", "channel = 1", "pin = 18, capacitor_uf = 0.47"),
+    "active high": ("pin = 5", 'pin = 5, active = "high"'),
+}
+
+
+def levels(board, *numbers):
+    return [round(board.bench.factory.pin(number).level, 3) for number in numbers]
+
+
+def frames(board, seconds):
+    return [board.read() for _ in range(round(seconds * 50))]
+
+
+@pytest.mark.parametrize("wiring", WIRINGS)
+def test_lamp_arrives_on_every_wiring(edited, wiring):
+    robot = tropism.load_robot(edited("reference", *WIRINGS[wiring]))
+    board = GpioSimBoard(robot, load_world("boxes", 1), 1, stop_at_goal=False)
+    assert tropism.run(robot, tropism.load_brain("lamp", robot), board, 30).reason == "arrived"
+    assert board.in_goal
+    assert not any(pin.level for pin in board.bench.motor_pins.values())
+
+
+def test_maze_is_solved(robot):
+    board = GpioSimBoard(robot, load_world("maze", 1), 1)
+    tropism.run(robot, tropism.load_brain("maze", robot), board)
+    assert (board.reached, board.contacts) == (True, 0)
+
+
+@pytest.mark.parametrize(
+    ("wiring", "pins", "forward", "backward"),
+    [
+        ("l298n", (17, 27, 12), [1, 0, 0.6], [0, 1, 0.29]),
+        ("reversed", (17, 27, 12), [0, 1, 0.6], [1, 0, 0.29]),
+        ("drv8833", (17, 27, 16), [0.6, 0, 1], [0, 0.29, 1]),
+        ("tb6612", (17, 27, 12, 16), [1, 0, 0.6, 1], [0, 1, 0.29, 1]),
+        ("phase_enable", (27, 12), [0, 0.6], [1, 0.29]),
+    ],
+)
+def test_each_driver_gets_its_own_signals(edited, wiring, pins, forward, backward):
+    board = GpioSimBoard(tropism.load_robot(edited("reference", *WIRINGS[wiring])), WALL_AHEAD)
+    board.drive(0.6, 0)
+    assert levels(board, *pins) == forward
+    board.drive(-0.29, 0)
+    assert levels(board, *pins) == backward
+
+
+def test_a_change_of_duty_does_not_blink_and_the_frequency_is_the_files(edited):
+    path = edited("reference", *WIRINGS["phase_enable"], "pwm_hz = 200", "pwm_hz = 800")
+    board, writes = GpioSimBoard(tropism.load_robot(path), WALL_AHEAD), []
+    board.drive(0.5, 0.5)
+    enable = board.bench.factory.pin(12)
+    enable.on_write = lambda level: writes.append(round(level, 3))
+    for duty in (0.6, 0.7, -0.7):
+        board.drive(duty, 0.5)
+    assert (writes, enable.frequency) == ([0.6, 0.7, 0, 0.7], 800)
+
+
+def test_duties_are_checked_before_either_is_set(robot):
+    board = GpioSimBoard(robot, WALL_AHEAD)
+    with pytest.raises(tropism.Fault):
+        board.drive(0.5, nan)
+    assert levels(board, 12, 13) == [0, 0]
+    board.drive(0.5, 7)
+    assert levels(board, 12, 13) == [0.5, 1]
+
+
+def test_readings_are_raw_and_absent_until_answered(robot):
+    first, *_, last = frames(GpioSimBoard(robot, WALL_AHEAD, 1), 0.2)
+    assert set(first.readings) == {"near_left", "near_right", "light_left", "light_right"}
+    assert last.readings["range_front"].value == pytest.approx(0.5, abs=0.012)
+    assert last.readings["range_left"].value == inf
+    assert last.readings["near_left"].value == 0
+    assert 0.18 < last.readings["light_left"].value < 0.27
+
+
+def test_a_capacitor_reads_like_the_adc(robot, edited):
+    other = tropism.load_robot(edited("reference", *WIRINGS["capacitors"]))
+    adc, timed = (frames(GpioSimBoard(r, WALL_AHEAD, 1), 0.2)[-1].readings for r in (robot, other))
+    for name in ("light_left", "light_right"):
+        assert timed[name].value == pytest.approx(adc[name].value, abs=0.005)
+
+
+def test_a_dead_sonar_keeps_its_old_time_and_does_not_slow_the_others(robot):
+    board = GpioSimBoard(robot, WALL_AHEAD, 1)
+    before = frames(board, 0.2)[-1].readings
+    board.bench.factory.pin(19).on_write = lambda level: None
+    later = frames(board, 3)
+    assert later[-1].readings["range_left"].time < before["range_left"].time + 0.1
+    assert len({frame.readings["range_front"].time for frame in later}) in (40, 41)
+
+
+def test_sonars_ping_in_turn_25_ms_apart(robot):
+    board, pings = GpioSimBoard(robot, WALL_AHEAD), []
+    for number in (23, 19, 20):
+        board.bench.factory.pin(number).on_write = lambda level, n=number: (
+            level and pings.append((n, round(board.bench.monotonic(), 3)))
+        )
+    frames(board, 0.1)
+    assert pings == [(23, 0), (19, 0.025), (20, 0.05), (23, 0.075)]
+
+
+def test_a_clone_with_a_200_ms_pulse_counts_as_alive_and_a_stuck_one_does_not(robot, monkeypatch):
+    monkeypatch.setattr(gpio, "NO_ECHO_PULSE", 0.2)
+    board = GpioSimBoard(robot, WALL_AHEAD, 1)
+    assert tropism.run(robot, lambda senses: (0, 0), board, 5).reason == "time"
+    monkeypatch.setattr(gpio, "NO_ECHO_PULSE", 1e9)
+    with pytest.raises(tropism.Fault, match="has not answered"):
+        tropism.run(robot, lambda senses: (0, 0), GpioSimBoard(robot, WALL_AHEAD, 1), 0.4)
+
+
+def test_a_bumper_feels_a_wall(edited):
+    robot = tropism.load_robot(edited("reference", "reach = 0.085", "reach = 0"))
+    board = GpioSimBoard(robot, WALL_AHEAD, 1)
+    result = tropism.run(
+        robot, lambda s: None if s.near_left or s.near_right else (0.3, 0), board, 5
+    )
+    assert (result.reason, board.contacts) == ("done", 1)

@@ -1,0 +1,111 @@
+"""The motors stop whatever becomes of the program. These need real processes, and so real time."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+
+from processes import MISHAPS, MOTOR_PINS, RUN, Pi, guard_of, time_to_stop
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the guard runs on Linux")
+STOP = ("-m", "tropism", "stop")
+
+
+@pytest.fixture
+def pi(tmp_path):
+    pi = Pi(tmp_path)
+    yield pi
+    pi.close()
+
+
+@pytest.mark.parametrize("mishap", MISHAPS)
+def test_motors_are_off_within_250_ms(pi, mishap):
+    _, seconds = time_to_stop(pi, mishap)
+    assert seconds < 0.25
+
+
+@pytest.mark.parametrize(
+    ("mishap", "message"),
+    [
+        ("Ctrl-C", "ended by SIGINT"),
+        ("SIGTERM", "ended by SIGTERM"),
+        ("SIGHUP", "ended by SIGHUP"),
+        ("Ctrl-Z", "It was paused"),
+        ("a killed guard", "died or froze"),
+    ],
+)
+def test_they_stay_off_and_the_message_says_why(pi, mishap, message):
+    process, _ = time_to_stop(pi, mishap)
+    stopped = pi.off_since()
+    process.send_signal(signal.SIGCONT)
+    output, _ = process.communicate(timeout=30)
+    assert (process.returncode, pi.low, pi.off_since()) == (1, True, stopped)
+    assert message in output
+    assert "Traceback" not in output
+
+
+def test_a_run_ends_at_its_time_limit_and_leaves_nothing_behind(pi):
+    code, output = pi.finish(*RUN, "--seconds", "0.3", "--set", "finish=never")
+    assert (code, pi.low) == (0, True)
+    assert "The time ran out" in output
+    assert all(path.name.isdigit() for path in pi.folder.iterdir())
+
+
+def test_stop_ends_a_run(pi):
+    process = pi.driving()
+    assert pi.finish(*STOP) == (0, "The run was stopped, and the motors are off.\n")
+    assert pi.low
+    assert "stopped by tropism stop" in process.communicate(timeout=30)[0]
+
+
+def test_stop_clears_pins_left_high_when_both_processes_were_killed(pi):
+    process = pi.driving()
+    guard = guard_of(process)
+    assert b"tropism" not in Path(f"/proc/{guard}/cmdline").read_bytes()
+    os.kill(guard, signal.SIGSTOP)
+    process.kill()
+    os.kill(guard, signal.SIGKILL)
+    process.wait()
+    assert pi.running
+    code, _ = pi.finish(*STOP, "--robot", "reference")
+    assert (code, pi.low) == (0, True)
+
+
+def test_a_busy_pin_is_named_and_the_first_run_goes_on(pi):
+    first = pi.driving()
+    code, output = pi.finish(*RUN)
+    assert code == 1
+    assert f"GPIO {MOTOR_PINS[0]} cannot be used: 'GPIO busy'" in output
+    assert first.poll() is None
+
+
+def test_a_dead_sonar_never_lets_the_motors_start(pi, edited):
+    path = edited("reference", "echo = 24", "echo = 16")
+    code, output = pi.finish("-m", "tropism", "run", "lamp", "--robot", str(path))
+    assert code == 1
+    assert "range_front is not answering" in output
+    assert "echo on GPIO 16" in output
+    assert all(duty == 0 for pin in MOTOR_PINS for _, duty in pi.history(pin))
+
+
+def test_mock_pins_are_refused(pi):
+    pi.env["GPIOZERO_PIN_FACTORY"] = "mock"
+    code, output = pi.finish(*RUN)
+    assert code == 1
+    assert "mock pins" in output
+
+
+def test_capacitor_timing_keeps_working_under_lgpio(pi, edited):
+    path = edited("reference", "channel = 0", "pin = 16")
+    program = f"""
+import tropism
+board = tropism.open_board(tropism.load_robot({str(path)!r}))
+print(*sorted(board.read().readings["light_left"].value for _ in range(9)))
+board.close()
+"""
+    code, output = pi.finish("-c", program)
+    assert code == 0, output
+    ohms = 0.004 / 0.693e-6
+    assert float(output.split()[4]) == pytest.approx(2200 / (2200 + ohms), abs=0.02)
