@@ -87,9 +87,8 @@ def reactions() -> None:
     for name, drive in (("Tropism", with_tropism), ("DistanceSensor", with_gpiozero)):
         corridors = (Corridor() for _ in range(TRIES))
         times = [corridor.reaction(partial(drive, corridor.factory)) for corridor in corridors]
-        print(
-            f"Reaction, {name}: median {median(times) * 1e3:.0f} ms, worst {max(times) * 1e3:.0f} ms"
-        )
+        middle, worst = median(times) * 1e3, max(times) * 1e3
+        print(f"Reaction, {name}: median {middle:.0f} ms, worst {worst:.0f} ms")
 
 
 def ticks() -> None:

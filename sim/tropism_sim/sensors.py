@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from tropism.maths import clamp, length
 from tropism.parts import LDR_GAMMA, ldr_fraction
-from tropism_sim.scene import Scene, blocked, rows_between, shapes_between
+from tropism_sim.scene import Scene, blocked, nearest, rows_between, shapes_between
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -105,6 +105,9 @@ def tripped(truth: Truth, mount: Mount, scene: Scene, radius: float) -> bool:
         toward = (truth.touch_x - truth.x) * ax + (truth.touch_y - truth.y) * ay
         return truth.time - truth.touched_at < 0.03 and toward > radius * cos(BUMPER_HALF_WIDTH)
     if truth.room + radius - mount.offset > mount.reach:
+        return False
+    half = 0.52 * mount.reach  # the radius of a circle that holds the whole fan of rays
+    if nearest(scene, x + ax * half, y + ay * half, half)[0] >= half:
         return False
     for ray in range(-2, 3):
         angle = truth.heading + mount.angle + ray * INFRARED_HALF_WIDTH / 2.0

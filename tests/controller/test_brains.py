@@ -9,7 +9,7 @@ import pytest
 import tropism
 from tropism_sim import SimBoard, Wear, World, load_world
 from tropism_sim.scoring import Trial, attempt, score
-from tropism_sim.worlds.world import Box, Lamp, Pose, Post
+from tropism_sim.worlds.world import Box, Lamp, Pose
 
 
 def scored(robot, brain, world, runs=10, ending="none", **options):
@@ -86,14 +86,23 @@ def test_lamp_stops_under_a_lamp_with_no_base(robot):
     assert board.in_goal
 
 
-def test_lamp_frees_itself_from_wires_that_it_cannot_sense(robot):
-    fence = tuple(Post(0.1, y / 10, 0.002, False) for y in (-0.15, 0.15))
-    world = World("wires", Pose(0, 0, 0), posts=fence, lamps=(Lamp(2, 0),))
-    board, drives = SimBoard(robot, world, 1, wear=Wear(edges=0)), set()
-    tropism.run(
-        robot, tropism.load_brain("lamp", robot), board, watch=lambda t: drives.add(t.drive)
-    )
-    assert board.reached and board.contacts
+class Snagged(SimBoard):
+    """From one second in, a cable holds the robot until it backs up."""
+
+    freed = False
+
+    def drive(self, left, right):
+        held = self.sim.truth.time > 1 and not self.freed
+        self.freed |= held and left < 0 and right < 0 and self.sim.truth.time > 1.5
+        super().drive(*((0, 0) if held else (left, right)))
+
+
+@pytest.mark.parametrize(("name", "world"), [("lamp", "room"), ("maze", "maze")])
+def test_a_snagged_robot_frees_itself(robot, name, world):
+    board, drives = Snagged(robot, load_world(world, 1), 1), set()
+    brain = tropism.load_brain(name, robot)
+    tropism.run(robot, brain, board, watch=lambda tick: drives.add(tick.drive))
+    assert board.freed and board.reached
     assert "unstick" in drives
 
 
