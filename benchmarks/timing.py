@@ -1,6 +1,5 @@
 """The times and sizes in docs/results.md and docs/safety.md. Run it on an idle machine."""
 
-import random
 import re
 import subprocess
 import sys
@@ -29,7 +28,7 @@ from tropism_sim.boards.mock_pins import WiredFactory, WiredPin
 ROBOT = tropism.load_robot("reference")
 SONARS = ((23, 24), (19, 26), (20, 21))
 FAR, NEAR = 0.9, 0.08
-TRIES = 40
+TRIES = 41
 
 
 class Corridor:
@@ -47,12 +46,12 @@ class Corridor:
             echo.edge(True, rose)
             threading.Timer(flight, echo.edge, (False, rose + flight)).start()
 
-    def reaction(self, drive: Callable[[threading.Event], None]) -> float:
+    def reaction(self, drive: Callable[[threading.Event], None], wait: float) -> float:
         """From the obstacle appearing to the left motor's pins slowing it."""
         done = threading.Event()
         driver = threading.Thread(target=drive, args=(done,))
         driver.start()
-        time.sleep(1.0 + random.random() / 4)
+        time.sleep(wait)
         forward, enable = self.factory.pin(17), self.factory.pin(12)
         cruise = forward.level * enable.level
         assert cruise > 0.5
@@ -85,8 +84,12 @@ def with_gpiozero(factory: WiredFactory, done: threading.Event) -> None:
 def reactions() -> None:
     warnings.simplefilter("ignore")
     for name, drive in (("Tropism", with_tropism), ("DistanceSensor", with_gpiozero)):
-        corridors = (Corridor() for _ in range(TRIES))
-        times = [corridor.reaction(partial(drive, corridor.factory)) for corridor in corridors]
+        times = []
+        for attempt in range(TRIES):  # spread evenly over the cycles of pings and ticks
+            corridor = Corridor()
+            times.append(
+                corridor.reaction(partial(drive, corridor.factory), 1 + 0.3 * attempt / TRIES)
+            )
         middle, worst = median(times) * 1e3, max(times) * 1e3
         print(f"Reaction, {name}: median {middle:.0f} ms, worst {worst:.0f} ms")
 

@@ -62,8 +62,9 @@ class Document(Table):
     def check(cls, table: Mapping[str, Any], origin: object) -> Self:
         # The version comes first: a newer file's other keys are not mistakes.
         version = next((value for key, value in table.items() if key.lower() == "format"), None)
-        if version is None:
-            raise BadInput(f"{origin}: format: missing. Make the first line: format = {FORMAT}")
+        if not isinstance(version, int | float):
+            cause = "missing" if version is None else "this should be a number, with no quotes"
+            raise BadInput(f"{origin}: format: {cause}. Make the first line: format = {FORMAT}")
         if version != FORMAT:
             raise BadInput(
                 f"{origin}: format: this Tropism reads format {FORMAT}, not {version!r}. "
