@@ -10,7 +10,7 @@ def awe(senses: tropism.Senses) -> tropism.Urge:
 
 
 robot = tropism.load_robot("reference")
-brain = tropism.load_brain("lamp", robot, drives={awe: 1.0})
+brain = tropism.load_brain("lamp", robot, drives=[(awe, 1.0)])
 board = tropism_sim.SimBoard(robot, tropism_sim.load_world("room", seed=1), seed=1)
 result = tropism.run(robot, brain, board)
 print(f"reached: {board.reached}, after {result.seconds:.1f} s")

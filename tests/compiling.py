@@ -31,7 +31,7 @@ def _dtype(value):
         return np.dtype(fields, align=True)
     if isinstance(value, list):
         return np.dtype((_dtype(value[0]), len(value)))
-    return np.dtype(type(value))
+    return np.dtype("U40" if isinstance(value, str) else type(value))
 
 
 def _values(value):

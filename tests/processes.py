@@ -31,6 +31,7 @@ class Pi:
             "PYTHONPATH": str(Path(__file__).parent / "standin"),
             "LGPIO_STANDIN": str(folder),
             "TMPDIR": str(folder),
+            "TROPISM_RUNS": str(folder),
         }
         self.started = []
 

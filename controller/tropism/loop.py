@@ -35,7 +35,7 @@ _MESSAGES = {
     "no lamp": "The robot gave up, having seen no lamp. "
     "Switch the lamp on, bring it nearer or dim the room, and check the light sensors' wires.",
     "done": "The brain said that it was done.",
-    "time": "The time ran out. Allow more with --seconds.",
+    "time": "The time limit was reached. --seconds sets it.",
     "ended": "The board ended the run.",
 }
 
@@ -74,7 +74,7 @@ def run(
     with Signals() as signals:
         try:
             try:
-                result = _loop(robot, brain, board, seconds, watch)
+                result = _loop(robot, brain, board, seconds, watch, signals)
             finally:
                 signals.hold()
         except BaseException as error:
@@ -106,6 +106,7 @@ def _loop(
     board: Board,
     seconds: float,
     watch: Callable[[Tick], object] | None,
+    signals: Signals,
 ) -> Result:
     if not isinstance(brain, Brain):
         brain = own_brain(brain, robot)
@@ -121,9 +122,11 @@ def _loop(
             start = frame.time if start is None else start
             elapsed = frame.time - start
             readings = [frame.readings.get(name, _ABSENT) for name in names]
-            values, times = [value for value, _ in readings], [time for _, time in readings]
+            values = [nan if value is None else value for value, _ in readings]
+            times = [time for _, time in readings]
             culprit = f"The brain ({brain.name})"
             left, right, how = step(brain.think, brain.settings, state, frame.time, values, times)
+            signals.check()
             overdue = how == status.WAITING and not elapsed < min(FIRST_ANSWER, seconds)
             if how == status.SENSOR_FAILED or overdue:
                 raise Fault(_sensor_failure(robot, names[state.failed], frame))
@@ -159,7 +162,7 @@ def _sensor_failure(robot: Robot, name: str, frame: Frame) -> str:
     reading = frame.readings.get(name)
     if reading is None:
         cause = "is not answering"
-    elif is_nonsense(KINDS[robot.sensors[name].kind], reading[0]):
+    elif reading[0] is None or is_nonsense(KINDS[robot.sensors[name].kind], reading[0]):
         cause = f"gave {reading[0]}, which is not a number that it can measure"
     else:
         cause = f"has not answered for {MAX_SILENCE} s"

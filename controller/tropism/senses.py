@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from math import inf, isnan, pow, radians
+from math import inf, pow, radians
 from typing import TYPE_CHECKING
 
 from tropism.maths import wrap
@@ -33,6 +33,7 @@ ROLES = {
 class Feeler:
     """One sensor: where it is, and what it last said."""
 
+    name: str
     kind: int
     angle: float
     offset: float
@@ -85,10 +86,15 @@ class Senses:
     heading: float = 0.0
     travelled: float = 0.0
 
+    def __getitem__(self, name: str) -> float:
+        """Any sensor's value. `Robot.facing` finds a name from a kind and an angle."""
+        return {sensor.name: sensor.value for sensor in self.sensors}[name]
+
 
 def new_senses(robot: Robot, needed: Collection[str]) -> Senses:
     feelers = [
         Feeler(
+            name=name,
             kind=KINDS[sensor.kind],
             angle=wrap(radians(sensor.angle_deg)),
             offset=robot.offset(name),
@@ -134,7 +140,8 @@ def feel(senses: Senses, now: float, values: Sequence[float], times: Sequence[fl
 
 
 def is_nonsense(kind: int, raw: float) -> bool:
-    return isnan(raw) or raw == -inf or (raw == inf and kind != RANGE)
+    """Whether no such sensor could read this, even with noise. Not a number counts."""
+    return not -0.05 <= raw <= (inf if kind == RANGE else 1.05)
 
 
 def _take(sensor: Feeler, raw: float) -> None:

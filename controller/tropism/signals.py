@@ -25,11 +25,16 @@ class Signals:
     def hold(self) -> None:
         self._held = True
 
+    def check(self) -> None:
+        """Raise again, in case a brain caught the exception and carried on."""
+        if self._caught:
+            raise self._caught
+
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         for number, handler in self._before.items():
             signal.signal(number, signal.SIG_DFL if handler is None else handler)
-        if self._caught and error is None:
-            raise self._caught
+        if error is None:
+            self.check()
 
     def _catch(self, number: int, frame: FrameType | None) -> None:
         message = f"The run was ended by {signal.Signals(number).name}, so the motors were stopped."

@@ -57,10 +57,15 @@ def power(wheels: Wheels, forward: float, turn: float, dt: float) -> tuple[float
     top = min(wheels.left.strength, wheels.right.strength)
     left, right = _share(forward, turn * wheels.track / 2.0, top)
     if left != 0.0 or right != 0.0:
-        left += OVERDRIVE * (left - wheels.left.speed)
-        right += OVERDRIVE * (right - wheels.right.speed)
+        left, right = _overdrive(wheels.left, left), _overdrive(wheels.right, right)
         left, right = _share((right + left) / 2.0, (right - left) / 2.0, top)
     return _duty(wheels, wheels.left, left, dt), _duty(wheels, wheels.right, right, dt)
+
+
+def _overdrive(wheel: Wheel, speed: float) -> float:
+    """It never brakes by reversing, which draws more current than a stall."""
+    eager = speed + OVERDRIVE * (speed - wheel.speed)
+    return eager if eager * speed > 0.0 else 0.0
 
 
 def _share(forward: float, split: float, top: float) -> tuple[float, float]:

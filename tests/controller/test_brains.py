@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from math import pi
+from math import inf, pi, sin, tau
 
 import pytest
 
@@ -124,9 +124,37 @@ def test_a_users_drive_is_blended_and_kept_safe_by_aversion(robot):
         return tropism.Urge(0.3, 0.0)
 
     brain = tropism.load_brain(
-        "lamp", robot, light={"weight": 0}, finish="never", drives={restless: 1}
+        "lamp", robot, light={"weight": 0}, finish="never", drives=[(restless, 1)]
     )
     board, drives = SimBoard(robot, load_world("room", 1), 1, stop_at_goal=False), set()
     tropism.run(robot, brain, board, 30, watch=lambda tick: drives.add(tick.drive))
     assert {"restless", "aversion"} <= drives
     assert board.contacts == 0
+
+
+def test_a_users_drive_can_hold_the_robot_still(robot):
+    drives = [
+        (lambda senses: tropism.Urge(0, 0), 100),
+        (lambda senses: tropism.Urge(senses["range_left"] + inf, 0, strength=0), 1),
+        (lambda senses: None, 1),
+    ]
+    board = SimBoard(robot, load_world("room", 1), 1)
+    tropism.run(robot, tropism.load_brain("lamp", robot, drives=drives), board, 10)
+    assert board.pose[:2] == board.world.start[:2]
+
+
+class Flickering(SimBoard):
+    def read(self):
+        frame = super().read()
+        ripple = (1 + 0.1 * sin(tau * 120 * frame.time)) ** 0.65
+        for name in ("light_left", "light_right"):
+            value, time = frame.readings[name]
+            frame.readings[name] = tropism.Reading(1 / (1 + (1 / value - 1) / ripple), time)
+        return frame
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_mains_flicker_is_not_taken_for_arriving(robot, seed):
+    board = Flickering(robot, load_world("room", seed), seed, stop_at_goal=False)
+    assert tropism.run(robot, tropism.load_brain("lamp", robot), board).reason == "arrived"
+    assert board.in_goal

@@ -137,3 +137,25 @@ def test_a_bumper_feels_a_wall(edited):
         robot, lambda s: None if s.near_left or s.near_right else (0.3, 0), board, 5
     )
     assert (result.reason, board.contacts) == ("done", 1)
+
+
+@pytest.mark.parametrize("sonars", [1, 2, 4, 9])
+def test_any_number_of_slow_sonars_stay_alive(tmp_path, monkeypatch, sonars):
+    monkeypatch.setattr(gpio, "NO_ECHO_PULSE", 0.2)
+    lines = ["format = 1", "body = { radius = 0.08, track = 0.13 }"]
+    for i in range(sonars):
+        lines.append(f'sensors.s{i} = {{ kind = "range", angle_deg = {100 + 20 * i} }}')
+        lines.append(f"wiring.gpio.sensors.s{i} = {{ trigger = {4 + i}, echo = {13 + i} }}")
+    lines.append('wiring.gpio.driver = "drv8833"')
+    lines.append("wiring.gpio.left = { forward = 24, backward = 25 }")
+    lines.append("wiring.gpio.right = { forward = 26, backward = 27 }")
+    (tmp_path / "r.toml").write_text("\n".join(lines))
+    robot = tropism.load_robot(tmp_path / "r.toml")
+    board = GpioSimBoard(robot, WALL_AHEAD, 1)
+    assert tropism.run(robot, lambda senses: (0, 0), board, 3).reason == "time"
+
+
+def test_a_slow_brain_does_not_starve_the_sonars(robot):
+    board = GpioSimBoard(robot, WALL_AHEAD, 1)
+    result = tropism.run(robot, lambda senses: board.bench.sleep(0.06) or (0, 0), board, 3)
+    assert result.reason == "time"

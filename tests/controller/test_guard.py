@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -54,7 +55,7 @@ def test_they_stay_off_and_the_message_says_why(pi, mishap, message):
 def test_a_run_ends_at_its_time_limit_and_leaves_nothing_behind(pi):
     code, output = pi.finish(*RUN, "--seconds", "0.3", "--set", "finish=never")
     assert (code, pi.low) == (0, True)
-    assert "The time ran out" in output
+    assert "time limit was reached" in output
     assert all(path.name.isdigit() for path in pi.folder.iterdir())
 
 
@@ -114,3 +115,20 @@ board.close()
     assert code == 0, output
     ohms = 0.004 / 0.693e-6
     assert float(output.split()[4]) == pytest.approx(2200 / (2200 + ohms), abs=0.02)
+
+
+def test_a_pause_is_not_blamed_on_a_sensor(pi):
+    process = pi.driving()
+    process.send_signal(signal.SIGSTOP)
+    stale = time.monotonic() + 0.4
+    pi.wait(lambda: time.monotonic() > stale)
+    process.send_signal(signal.SIGCONT)
+    assert "range_" not in process.communicate(timeout=30)[0]
+
+
+def test_one_failing_pin_does_not_leave_the_others_on(pi):
+    pi.env["LGPIO_STANDIN_FAILS"] = "13"
+    process = pi.driving()
+    process.terminate()
+    process.wait(30)
+    assert pi.low

@@ -1,5 +1,6 @@
 import os
 import signal
+from contextlib import suppress
 from math import inf, nan
 
 import pytest
@@ -81,6 +82,9 @@ def test_a_brain_or_a_board_can_end_the_run(robot):
         ("range_left", lambda now: Reading(1.0, nan), "has not answered", 1.0),
         ("range_left", lambda now: Reading(1.0, 99.0), "has not answered", 1.0),
         ("light_left", lambda now: Reading(inf, now), "gave inf", 1.0),
+        ("light_left", lambda now: Reading(512, now), "gave 512", 1.0),
+        ("range_left", lambda now: Reading(-1, now), "gave -1", 1.0),
+        ("range_left", lambda now: Reading(None, now), "gave None", 1.0),
         ("near_right", lambda now: None, "is not answering", 1.0),
     ],
 )
@@ -202,3 +206,22 @@ def test_light_is_in_lux(robot):
     board = Script(robot, after(-1, "light_left", lambda now: Reading(2.2 / 14.2, now)))
     tropism.run(robot, lambda senses: seen.append(senses.light_left), board)
     assert seen == [pytest.approx(10)]
+
+
+def test_a_brain_cannot_swallow_a_signal(robot):
+    def deaf(senses):
+        with suppress(KeyboardInterrupt):
+            if senses.time > 1:
+                signal.raise_signal(signal.SIGINT)
+        return 0.3, 0.0
+
+    board = Script(robot)
+    with pytest.raises(KeyboardInterrupt):
+        tropism.run(robot, deaf, board)
+    assert board.halted and board.now < 1.05
+
+
+def test_slowing_down_never_reverses_a_motor(robot):
+    board = Script(robot)
+    tropism.run(robot, lambda senses: (0.5 if senses.time < 1 else 0.1, 0), board, 2)
+    assert min(left for _, left, _ in board.calls[:-1]) == 0

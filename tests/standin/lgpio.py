@@ -105,6 +105,8 @@ def tx_pwm(handle, gpio, pwm_frequency, pwm_duty_cycle):
     line = _lines[gpio]
     if not (0 <= pwm_duty_cycle <= 100 and pwm_frequency <= 10_000 and (pwm_frequency or line.pwm)):
         raise error("'bad PWM micros'")
+    if not pwm_frequency and os.environ.get("LGPIO_STANDIN_FAILS") == str(gpio):
+        raise error("'PWM would not stop'")
     line.pwm = bool(pwm_frequency)
     # Stopping PWM leaves the pin wherever it was in its cycle, which at worst is high.
     line.put(pwm_duty_cycle / 100 if line.pwm else int(line.duty > 0))

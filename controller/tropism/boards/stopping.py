@@ -11,10 +11,15 @@ _PREFIX = "tropism-run-"
 PATIENCE = 1.0
 
 
+def _home() -> Path:
+    # Not TMPDIR, which can differ between the run's terminal and the one that stops it.
+    return Path(os.environ.get("TROPISM_RUNS", "/tmp"))
+
+
 @contextlib.contextmanager
 def listen_for_stop() -> Iterator[int]:
     """A file descriptor that becomes readable when someone asks for a stop."""
-    with tempfile.TemporaryDirectory(prefix=_PREFIX) as folder:
+    with tempfile.TemporaryDirectory(prefix=_PREFIX, dir=_home()) as folder:
         os.mkfifo(Path(folder, "stop"))
         with open(Path(folder, "stop"), "r+b", buffering=0) as pipe:
             yield pipe.fileno()
@@ -23,7 +28,7 @@ def listen_for_stop() -> Iterator[int]:
 def stop_runs() -> int:
     """Ask each of this user's runs to stop, and wait until they have. Returns how many did."""
     asked = []
-    for path in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*/stop"):
+    for path in _home().glob(f"{_PREFIX}*/stop"):
         with contextlib.suppress(OSError):  # a pipe left by a killed run has no reader
             if path.is_fifo():
                 pipe = os.open(path, os.O_WRONLY | os.O_NONBLOCK | os.O_NOFOLLOW)

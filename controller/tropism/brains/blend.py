@@ -61,6 +61,8 @@ def begin(memory: BlendMemory) -> None:
 
 def add(memory: BlendMemory, drive: int, weight: float, urge: Urge) -> None:
     pull = weight * urge.strength
+    if pull == 0.0:
+        return
     memory.forward += pull * urge.forward
     memory.turn += pull * urge.turn
     memory.pull += pull
@@ -70,7 +72,7 @@ def add(memory: BlendMemory, drive: int, weight: float, urge: Urge) -> None:
 
 def blend(senses: Senses, settings: Blend, memory: BlendMemory) -> tuple[float, float, int]:
     """Add the built-in drives to any that have had their say already."""
-    eyes, speed = memory.eyes, settings.speed
+    eyes, speed = memory.eyes, min(settings.speed, senses.top_speed)
     if settings.light.weight > 0.0 or settings.finish == AT_LAMP:
         look(senses, eyes)
     if settings.light.weight > 0.0:
@@ -78,19 +80,17 @@ def blend(senses: Senses, settings: Blend, memory: BlendMemory) -> tuple[float, 
         add(memory, LIGHT, settings.light.weight, urge)
     if settings.wall.weight > 0.0:
         add(memory, WALL, settings.wall.weight, wall(senses, settings.wall, memory.wall, speed))
+    wish = _mean(memory)
+    resting = abs(wish.forward) < 0.04 and abs(wish.turn) < 1.0  # standing still on purpose
     if settings.aversion.weight > 0.0:
-        urge = aversion(senses, _mean(memory), settings.aversion, memory.aversion, speed)
+        urge = aversion(senses, wish, settings.aversion, memory.aversion, speed)
         add(memory, AVERSION, settings.aversion.weight, urge)
     if settings.finish == AT_LAMP:
-        urge = arrival(senses, eyes, settings.arrival, memory.arrival, speed)
+        urge = arrival(senses, eyes, settings.arrival, memory.arrival, 0.0 if resting else speed)
         add(memory, ARRIVAL, settings.arrival.weight, urge)
     if settings.unstick.weight > 0.0:
-        add(
-            memory,
-            UNSTICK,
-            settings.unstick.weight,
-            unstick(senses, settings.unstick, memory.unstick),
-        )
+        urge = unstick(senses, resting, settings.unstick, memory.unstick)
+        add(memory, UNSTICK, settings.unstick.weight, urge)
         if memory.unstick.stuck_at == senses.time:  # something unseen is in the way
             mark(senses, memory.aversion.marks, 0.0, senses.radius / 2.0, 3.0, True)
             memory.wall.found = False

@@ -35,7 +35,7 @@ def own_brain(function: OwnBrain, robot: Robot) -> Brain:
         motion = function(senses)
         if motion is None:
             return 0.0, 0.0, DONE
-        forward, turn = motion
+        forward, turn = motion[:2]  # an Urge will do
         return forward, turn, RUNNING
 
     return Brain(getattr(function, "__name__", "your brain"), think, frozenset(robot.sensors))

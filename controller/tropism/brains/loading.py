@@ -1,6 +1,6 @@
 """Brain files, and fitting a brain to a robot."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from math import isfinite
 from typing import Annotated, Any, get_type_hints
 
@@ -9,7 +9,7 @@ from pydantic import create_model
 from tropism.brains import blend
 from tropism.brains.blend import DRIVES, FINISHES, Blend, BlendMemory
 from tropism.brains.brain import Brain, Think
-from tropism.brains.urge import Urge
+from tropism.brains.urge import CALM, Urge
 from tropism.errors import BadInput
 from tropism.files import Source, find, read_toml
 from tropism.maths import clamp
@@ -20,7 +20,7 @@ from tropism.tables import Document, Table, between, meaning, one_of
 
 BRAINS = ("lamp", "maze")
 
-OwnDrive = Callable[[Senses], Urge]
+OwnDrive = Callable[[Senses], Urge | None]
 _SETTINGS = {name: kind for name, kind in get_type_hints(Blend).items() if name in DRIVES}
 
 
@@ -46,7 +46,7 @@ def load_brain(
     robot: Robot,
     /,
     *,
-    drives: Mapping[OwnDrive, float] | None = None,
+    drives: Iterable[tuple[OwnDrive, float]] = (),
     **settings: object,
 ) -> Brain:
     """A brain from a preset's name or a TOML file.
@@ -54,16 +54,21 @@ def load_brain(
     Keywords override the file: `speed=0.3`, or `wall={"side": "left"}`.
     `drives` adds your own, each with its weight.
     """
-    table = _override(read_toml(find(source, "brain", BRAINS)), settings)
+    path = find(source, "brain", BRAINS)
+    if path.suffix.lower() in (".txt", ".maz", ".map", ".num"):
+        raise BadInput(
+            f"{source} looks like a maze. The brain comes first: tropism sim maze {source}"
+        )
+    table = _override(read_toml(path), settings)
     file = _BrainFile.check(table, source)
     chosen = {}
     for name, kind in _SETTINGS.items():
         given = getattr(file, name)
         chosen[name] = kind(weight=0.0) if given is None else kind(**dict(given))
     mix = Blend(file.speed, file.finish, **chosen)
-    own = dict(drives or {})
-    if not all(isfinite(weight) and weight >= 0 for weight in own.values()):
-        raise BadInput("drives: each weight must be a number, 0 or more.")
+    own = list(drives)
+    if not all(isinstance(pair, tuple) and isfinite(pair[1]) and pair[1] >= 0 for pair in own):
+        raise BadInput("drives: give pairs of a function and a weight of 0 or more: [(shy, 1.0)]")
     if not (mix.light.weight or mix.wall.weight or own):
         raise BadInput(f"{source}: no drive wants to go anywhere. Give [light] or [wall] a weight.")
     needs = set(_needs(mix, robot, source))
@@ -73,7 +78,7 @@ def load_brain(
         needs=frozenset(robot.sensors if own else needs),
         settings=mix,
         new_memory=BlendMemory,
-        drives=(*DRIVES, *(getattr(drive, "__name__", type(drive).__name__) for drive in own)),
+        drives=(*DRIVES, *(getattr(drive, "__name__", type(drive).__name__) for drive, _ in own)),
     )
 
 
@@ -86,11 +91,11 @@ def _override(table: Mapping[str, Any], changes: Mapping[str, object]) -> dict[s
     return merged
 
 
-def _with_own(own: Mapping[OwnDrive, float]) -> Think:
+def _with_own(own: list[tuple[OwnDrive, float]]) -> Think:
     def think(senses: Senses, settings: Blend, memory: BlendMemory) -> tuple[float, float, int]:
         blend.begin(memory)
-        for place, (drive, weight) in enumerate(own.items(), len(DRIVES)):
-            forward, turn, strength = drive(senses)
+        for place, (drive, weight) in enumerate(own, len(DRIVES)):
+            forward, turn, strength = drive(senses) or CALM
             blend.add(memory, place, weight, Urge(forward, turn, clamp(strength, 0.0, 1.0)))
         return blend.blend(senses, settings, memory)
 

@@ -13,6 +13,7 @@ from tropism.loop import Result, Tick
 from tropism_sim.picture import Trace, draw
 from tropism_sim.scoring import NO_ROUTE, Outcome, attempt
 from tropism_sim.worlds import is_generator
+from tropism_sim.worlds.world import World
 
 
 @click.command()
@@ -31,7 +32,9 @@ def sim(world: str | None, out: str, as_json: bool, **given: Any) -> None:
     if world and Path(world).is_dir() and not is_generator(world):
         raise BadInput(f"{world} is a folder. Name one file in it, or run them all: tropism score")
     plan = Plan(**given)
-    trial = plan.trial(world or ("maze" if plan.brain.settings.wall.weight else "boxes"), plan.seed)
+    trial = plan.trial(
+        world or ("boxes" if plan.brain.settings.light.weight else "maze"), plan.seed
+    )
     board = trial.board()
     trace = Trace(board)
     with Progress(plan.seconds or board.world.seconds, "s") as progress:
@@ -42,7 +45,7 @@ def sim(world: str | None, out: str, as_json: bool, **given: Any) -> None:
 
         outcome = attempt(trial, board, watch)
     title = f"{Path(plan.brain.name).name} in {Path(outcome.world).name}, seed {plan.seed}"
-    verdict, *advice = _verdict(outcome)
+    verdict, *advice = _verdict(outcome, board.world)
     write_text(Path(out), draw(trace, title, verdict))
     if as_json:
         click.echo(json.dumps(outcome._asdict() | {"robot": plan.robot.origin, "picture": out}))
@@ -54,7 +57,7 @@ def sim(world: str | None, out: str, as_json: bool, **given: Any) -> None:
     click.get_current_context().exit(0 if outcome.reached else 1)
 
 
-def _verdict(outcome: Outcome) -> list[str]:
+def _verdict(outcome: Outcome, world: World) -> list[str]:
     if outcome.reason == NO_ROUTE:
         return [
             "This maze has no route from its start to its goal.",
@@ -66,4 +69,8 @@ def _verdict(outcome: Outcome) -> list[str]:
     did = "Reached the goal in" if outcome.reached else "Missed the goal after"
     pace = f", at a pace of {outcome.pace:.2f} m/s" if outcome.pace else ""
     why = [] if outcome.reason == "reached" else [Result(outcome.reason, outcome.seconds).message]
+    if not (world.lamps or world.goals):
+        why = [f"{world.name} has no goal. Add [[lamps]] or [[goals]]."]
+    elif outcome.reason == "time" and not world.by_hand:
+        why = ["A right hand on the wall never gets to the goal of this maze. Try the left."]
     return [f"{did} {outcome.seconds:.1f} s, with {contacts}{pace}.", *why]

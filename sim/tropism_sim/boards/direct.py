@@ -6,6 +6,7 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from tropism.boards import Frame, Reading, limit_duties
+from tropism.errors import Fault
 from tropism_sim.quirks import Wear
 from tropism_sim.simulation import advance, in_goal, new_simulation, tick
 from tropism_sim.worlds.world import Pose
@@ -38,6 +39,7 @@ class SimBoard:
         self.rig, self.sim, self.rng = new_simulation(robot, world, seed, wear)
         self._names = list(robot.sensors)
         self._ticks = 0
+        self._closed = False
 
     @property
     def reached(self) -> bool:
@@ -67,6 +69,8 @@ class SimBoard:
         advance(self.rig, self.sim, self.sim.truth.time + COASTING, self.rng)
 
     def read(self) -> Frame | None:
+        if self._closed:
+            raise Fault("This board is closed. Make a new SimBoard for each run.")
         return None if self.stop_at_goal and self.reached else self._next_frame()
 
     def _next_frame(self) -> Frame | None:
@@ -81,4 +85,8 @@ class SimBoard:
         truth.left.duty, truth.right.duty = limit_duties(left, right)
 
     def close(self) -> None:
+        self._closed = True
+        self._shut_down()
+
+    def _shut_down(self) -> None:
         self.drive(0.0, 0.0)

@@ -42,7 +42,7 @@ class GpioSimBoard(SimBoard):
         self._board.drive(left, right)
         self.bench.apply_motors()
 
-    def close(self) -> None:
+    def _shut_down(self) -> None:
         self._board.close()
         self.bench.apply_motors()
 

@@ -101,15 +101,21 @@ def maze_world(maze: Maze, name: str, cell: float, ending: str = "none") -> Worl
         route=route[0] * cell if route else None,
         maze_floor=Box(width / 2, height / 2, width, height),
         solvable=route is not None,
+        by_hand=by_hand is not None,
     )
 
 
 def _with_exit(maze: Maze, cell: Cell, name: str) -> Maze:
-    for way in range(4):
-        if not maze.inside(beyond(cell, way)):
-            return replace(maze, walls=maze.walls - {edge(cell, way)})
+    def outer(cell: Cell) -> list[Edge]:
+        return [edge(cell, way) for way in range(4) if not maze.inside(beyond(cell, way))]
+
+    cells = product(range(maze.width), range(maze.height))
+    if any(side not in maze.walls for each in cells for side in outer(each)):
+        return maze  # it was drawn with one
+    if sides := outer(cell):
+        return replace(maze, walls=maze.walls - {sides[0]})
     raise BadInput(
-        f"{name}: the goal is not by the outer wall, so it can have no exit. Move the G."
+        f"{name}: the goal is not by the outer wall, so it can have no exit. Put a G by it."
     )
 
 

@@ -76,6 +76,7 @@ class World:
     maze_floor: Box | None = None
     ambient_lux: float | None = None  # drawn for each run unless given
     solvable: bool = True  # False for a maze with no route
+    by_hand: bool = True  # False for a maze in which a right hand never arrives
 
     @property
     def round_things(self) -> list[Post]:

@@ -68,7 +68,8 @@ class GpioBoard:
     def read(self) -> Frame:
         for part in self._parts.values():
             part.prepare()
-        while self._next_ping < self._next_tick:
+        due = max(self._next_tick, self._clock.monotonic())
+        while self._next_ping < due:
             self._next_ping = self._wait(self._next_ping) + self._ping_gap
             for sonar in next(self._turns):
                 sonar.ping()
@@ -76,6 +77,7 @@ class GpioBoard:
         # A late tick is not made up for with a burst of quick ones.
         self._next_tick = max(self._next_tick + self._period, now + self._period / 2)
         readings = {name: part.newest(now) for name, part in self._parts.items()}
+        self._motors.check()  # after a pause, that is the news, and not the stale sensors
         return Frame(now, {name: reading for name, reading in readings.items() if reading})
 
     def _wait(self, until: float) -> float:

@@ -51,6 +51,7 @@ def serve(link: socket.socket, motors: Motors, stop: int) -> str:
 
 def main() -> None:
     link = socket.socket(fileno=sys.stdin.fileno())
+    code = 0
     with Signals() as signals:
         try:
             with listen_for_stop() as stop:
@@ -63,9 +64,10 @@ def main() -> None:
         except Fault as fault:
             reason = str(fault)
         except Exception as error:
+            code = 1  # so the program drives the pins low itself
             reason = f"The motor pins failed: {error!r}.\nCheck [wiring.gpio] in the robot file."
         link.send(reason.encode())
-    os._exit(0)  # at once, since the program is waiting for the pins
+    os._exit(code)  # at once, since the program is waiting for the pins
 
 
 if __name__ == "__main__":

@@ -51,13 +51,17 @@ class GuardedMotors:
             if left or right:
                 raise Fault("The motors have been stopped for good. Open the board again.")
             return
+        self.check()
         now = time.monotonic()
-        self._hear_replies(now)
         self._asked_at = self._asked_at or now
         with contextlib.suppress(OSError):  # the next call finds out why
             self._link.send(guard.COMMAND.pack(left, right, now + guard.EXPIRY))
 
-    def _hear_replies(self, now: float) -> None:
+    def check(self) -> None:
+        """Raise if the guard has stopped the motors, or has failed."""
+        if self._stopped:
+            return
+        now = time.monotonic()
         while (reply := self._next_reply()) == guard.OK:
             self._asked_at = None
         if reply is None and now - (self._asked_at or now) < REPLY_TIME:

@@ -4,6 +4,7 @@ gpiozero's own motor classes leave enable high, fix the frequency, and blink on 
 """
 
 from collections.abc import Mapping
+from contextlib import ExitStack
 from typing import Any
 
 from tropism.boards.gpio.pins import Factory, Pin, claim
@@ -42,11 +43,15 @@ class Motors:
 
     def close(self) -> None:
         """Leave every pin driven low. Closing a pin, as gpiozero does at exit, lets it float."""
-        while self._pins:
-            pin = self._pins.pop()
-            pin.frequency = None  # this stops PWM wherever it is in its cycle
-            pin.state = False
-            self._factory.pins.pop(pin.info, None)
+        with ExitStack() as steps:  # each step is taken, last first, even if another fails
+            for pin in self._pins:
+                steps.callback(self._factory.pins.pop, pin.info, None)
+                steps.callback(setattr, pin, "state", False)
+                steps.callback(setattr, pin, "frequency", None)  # this may leave the pin high
+            self._pins = []
+
+    def check(self) -> None:
+        """Pins in this process have no news."""
 
 
 class _Motor:

@@ -63,6 +63,6 @@ def claim(factory: Factory, number: int) -> Pin:
         )
         raise Fault(
             f"GPIO {number} cannot be used: {error}.\n"
-            "Another program probably holds it, such as a run that is paused or still going: "
+            "A program probably holds it, such as a run that is paused, going, or lost its guard: "
             f"end that, and see gpioinfo for the owner. {owner}".rstrip()
         ) from error

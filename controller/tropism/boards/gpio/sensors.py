@@ -16,6 +16,7 @@ from tropism.errors import Fault
 from tropism.parts import PING_GAP, SPEED_OF_SOUND, charge_time, ldr_fraction
 
 TRIGGER_PULSE = 10e-6
+SLOW_PULSE = 0.1  # the end of a pulse this long is news, since its sonar has missed a turn
 DISCHARGE = 0.001
 DARK_CHARGE = 0.1  # a capacitor that is not full by now is in the dark
 
@@ -99,7 +100,7 @@ class Sonar(Part):
         elif rose is not None:
             flight = self._factory.ticks_diff(ticks, rose)
             metres = flight * SPEED_OF_SOUND / 2
-            at = self._pinged_at + min(flight, PING_GAP)
+            at = self._pinged_at + (flight if flight > SLOW_PULSE else min(flight, PING_GAP))
             self._reading = Reading(metres if metres <= self._reach else inf, at)
 
     def newest(self, now: float) -> Reading | None:

@@ -16,6 +16,7 @@ from tropism.tables import between
 
 IN_FRONT = 0.5
 LEAST_GLOW = 1.0  # a lamp this near at least doubles the room's light
+FLICKER_TIME = 0.12  # smoothing, so that a mains lamp's flicker is not taken for a fade
 APPROACH = 0.35
 CRAWL = 0.06
 BRAKING = 0.4
@@ -30,6 +31,7 @@ class Arrival(NamedTuple):
 
 @dataclass(slots=True)
 class ArrivalMemory:
+    lux: float = 0.0
     peak: float = 0.0
     there: bool = False
 
@@ -37,13 +39,14 @@ class ArrivalMemory:
 def arrival(
     senses: Senses, eyes: Eyes, settings: Arrival, memory: ArrivalMemory, speed: float
 ) -> Urge:
+    memory.lux += (eyes.lux - memory.lux) * min(senses.dt / FLICKER_TIME, 1.0)
     needed = settings.glare_lux / 2.0 if memory.peak > 0.0 else settings.glare_lux
     if eyes.lux < needed or eyes.glow < LEAST_GLOW or abs(eyes.bearing) > IN_FRONT:
         memory.peak = 0.0
         return CALM
-    memory.peak = max(memory.peak, eyes.lux)
+    memory.peak = max(memory.peak, memory.lux)
     at_base = senses.front < settings.gap and senses.sensors[senses.roles.front].sure
-    memory.there = at_base or eyes.lux < (1.0 - settings.fade) * memory.peak
+    memory.there = at_base or memory.lux < (1.0 - settings.fade) * memory.peak
     if senses.near_left or senses.near_right:
         return CALM
     creep = CRAWL + max(senses.front - settings.gap, 0.0) / BRAKING

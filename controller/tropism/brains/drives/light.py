@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from math import atan2, cos, sin, tau
+from math import atan2, cos, pi, sin, tau
 from typing import Annotated, NamedTuple
 
 from tropism.brains.eyes import Eyes, forget_floors
@@ -17,6 +17,8 @@ LEAST_LOOK = 1.5  # enough of a turn for each eye to have been darker than it is
 FACING = 0.9
 LOOK_AGAIN = 8.0  # seconds without the lamp growing brighter
 BRIGHTER = 1.1
+FORGET = 0.95
+ROAM_TIME = 2.5
 NOISE = 0.03  # a glow that an eye's noise alone can make
 RECALL_TIME = 0.3
 STEADY_TIME = 0.5
@@ -36,6 +38,7 @@ class LightMemory:
     look_from: float = 0.0
     look_at: float = 0.0  # when it will next look round
     brightest: float = 0.0
+    vain_looks: int = 0  # since the lamp last grew brighter
     glow: float = 0.0  # smoothed, so that noise is not taken for a lamp
     seen_at: float = 0.0
 
@@ -49,17 +52,23 @@ def light(senses: Senses, eyes: Eyes, settings: Light, memory: LightMemory, spee
         _look_round(senses, eyes, memory, seen)
     elif seen and eyes.glow > BRIGHTER * memory.brightest:
         memory.brightest, memory.look_at = eyes.glow, senses.time + LOOK_AGAIN
+        memory.vain_looks = 0
     elif senses.time >= memory.look_at:
         # Turning toward the darker side finds the floors soonest.
         memory.looking = 1.0 if senses.light_left < senses.light_right else -1.0
         memory.look_from = senses.heading
-        memory.x = memory.y = memory.brightest = 0.0
+        memory.x = memory.y = 0.0
+        memory.vain_looks += 1
+        memory.brightest *= FORGET
         forget_floors(eyes)
     if memory.looking != 0.0:
         return Urge(0.0, memory.looking * LOOK_RATE * speed, 1.0)
     if eyes.glow > NOISE:
         _remember(senses, eyes, memory, senses.dt / RECALL_TIME)
-    return toward(wrap(atan2(memory.y, memory.x) - senses.heading), speed)
+    way = atan2(memory.y, memory.x)
+    if memory.vain_looks > 1 and memory.look_at - senses.time > LOOK_AGAIN - ROAM_TIME:
+        way += pi + 2.0 * sin(2.0 * memory.vain_looks)  # it is in a dead end, so first go elsewhere
+    return toward(wrap(way - senses.heading), speed)
 
 
 def _look_round(senses: Senses, eyes: Eyes, memory: LightMemory, seen: bool) -> None:

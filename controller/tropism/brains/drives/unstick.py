@@ -38,8 +38,10 @@ class UnstickMemory:
     tries: int = 0
 
 
-def unstick(senses: Senses, settings: Unstick, memory: UnstickMemory) -> Urge:
+def unstick(senses: Senses, resting: bool, settings: Unstick, memory: UnstickMemory) -> Urge:
     _watch(senses, memory)
+    if resting:
+        memory.moved_at = senses.time
     patience = FACING_PATIENCE if senses.front < inf else settings.patience
     pinned = senses.travelled - memory.changed_at > patience
     if pinned or senses.time - memory.moved_at > DITHER_TIME:
