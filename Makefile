@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench firmware check-firmware
 
 demo: .venv/.plain
 	$(BIN)/tropism sim lamp boxes --robot reference --self-stop --seed 2 --out out/lamp.svg
@@ -19,6 +19,7 @@ lint: .venv/.lint
 bench: .venv/.test
 	$(BIN)/python benchmarks/scores.py $(DATA)
 	PYTHONPATH=tests $(BIN)/python benchmarks/timing.py
+	PYTHONPATH=tests $(BIN)/python benchmarks/link.py
 
 # On a Pi, lgpio comes from apt, so the environment must see the system's packages.
 $(BIN)/python:
@@ -31,3 +32,21 @@ $(BIN)/python:
 .venv/.test .venv/.lint: .venv/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install -q -e ".[$*]"
 	@touch $@
+
+# These need Debian's gcc-avr, avr-libc, arduino-core-avr and arduino-builder.
+ARDUINO := firmware/tropism_firmware/arduino
+
+firmware: out/uno/tropism.hex
+	cp $< $(ARDUINO)/tropism.hex
+
+check-firmware: out/uno/tropism.hex
+	@cmp $< $(ARDUINO)/tropism.hex || { echo "The image is not the sketch's. Run: make firmware"; exit 1; }
+	@avr-size out/uno/tropism.ino.elf | awk 'NR == 2 && ($$1 + $$2 >= 16128 || $$2 + $$3 >= 1024) \
+	  { print "The sketch must use under half of the flash and of the RAM."; exit 1 }'
+
+out/uno/tropism.hex: $(wildcard $(ARDUINO)/tropism/*)
+	mkdir -p out/uno
+	arduino-builder -compile -hardware /usr/share/arduino/hardware -hardware /usr/share/arduino-builder \
+	  -tools /usr/bin -fqbn arduino:avr:uno -build-path "$(CURDIR)/out/uno" \
+	  -prefs compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__ $(ARDUINO)/tropism/tropism.ino
+	tr -d '\r' < out/uno/tropism.ino.hex > $@

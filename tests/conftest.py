@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
@@ -5,6 +7,9 @@ from hypothesis import settings
 import tropism
 from tropism.cli import main
 from tropism.files import PRESETS
+from tropism_sim.boards.chips import NoEmulator
+from tropism_sim.boards.chips.pico import Pico
+from tropism_sim.boards.chips.uno import Uno
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -35,3 +40,18 @@ def edited(tmp_path):
 def cli(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+
+
+@pytest.fixture(scope="session")
+def lacking():
+    """Skips a test that needs a tool, with the command that installs it. CI may not skip."""
+    return pytest.fail if os.environ.get("CI") else pytest.skip
+
+
+@pytest.fixture(scope="session", params=["uno", "pico"])
+def via(request, lacking):
+    try:
+        {"uno": Uno, "pico": Pico}[request.param]().close()
+    except NoEmulator as error:
+        lacking(str(error))
+    return request.param

@@ -12,7 +12,7 @@ MOTOR_PINS = (17, 27, 12, 22, 25, 13)
 ENABLE_PINS = (12, 13)
 RUN = ("-m", "tropism", "run", "maze", "--robot", "reference")
 HUNG_BRAIN = """
-import signal, tropism
+import signal, sys, tropism
 robot = tropism.load_robot("reference")
 signal.signal(signal.SIGUSR1, lambda *_: globals().update(hung=True))
 hung = False
@@ -20,7 +20,7 @@ def brain(senses):
     while hung:
         pass
     return 0.3, 0.0
-tropism.run(robot, brain, tropism.open_board(robot))
+tropism.run(robot, brain, tropism.open_board(robot, *sys.argv[1:]))
 """
 
 

@@ -129,7 +129,7 @@ def _loop(
             signals.check()
             overdue = how == status.WAITING and not elapsed < min(FIRST_ANSWER, seconds)
             if how == status.SENSOR_FAILED or overdue:
-                raise Fault(_sensor_failure(robot, names[state.failed], frame))
+                raise Fault(_sensor_failure(robot, board, names[state.failed], frame))
             if how == status.BRAIN_FAILED:
                 raise Fault(
                     f"{culprit} asked for a speed that is not a number, so the motors were "
@@ -158,7 +158,7 @@ def _describe(error: Exception) -> str:
     return f"{type(error).__name__}: {error} (in {frame.f_code.co_filename}, line {line})"
 
 
-def _sensor_failure(robot: Robot, name: str, frame: Frame) -> str:
+def _sensor_failure(robot: Robot, board: Board, name: str, frame: Frame) -> str:
     reading = frame.readings.get(name)
     if reading is None:
         cause = "is not answering"
@@ -166,4 +166,7 @@ def _sensor_failure(robot: Robot, name: str, frame: Frame) -> str:
         cause = f"gave {reading[0]}, which is not a number that it can measure"
     else:
         cause = f"has not answered for {MAX_SILENCE} s"
-    return f"{name} {cause}, so the motors were stopped.\nCheck {robot.wiring.describe(name)}."
+    # Our boards say which wiring they use.
+    wiring = getattr(board, "wiring", None) or next(iter(robot.wiring.all()), None)
+    wires = f" ({wiring.describe(name)})" if wiring else ""
+    return f"{name} {cause}, so the motors were stopped.\nCheck its wires{wires} and its power."

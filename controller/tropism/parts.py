@@ -10,6 +10,7 @@ PING_GAP = 0.025  # lets one sonar's echoes die away before the next listens
 PING_REST = 0.06  # the shortest cycle that an HC-SR04 is made for
 PING_TURNS = 4  # with more turns than this, a sonar's news would be too old to steer by
 
+ADC_TOP = 1023
 LDR_OHMS_AT_10_LUX = 12_000.0
 LDR_GAMMA = 0.65
 

@@ -5,6 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, PrivateAttr, model_validator
 
+from tropism.errors import BadInput
 from tropism.files import Source, find, read_toml
 from tropism.tables import (
     ANY_CASE,
@@ -16,7 +17,7 @@ from tropism.tables import (
     between,
     one_of,
 )
-from tropism.wiring import Wirings
+from tropism.wiring import Wiring, Wirings
 
 ROBOTS = ("reference",)
 MAX_SENSORS = 64
@@ -98,13 +99,24 @@ class Robot(Document):
                 raise Misplaced(f"sensors.{name!r:.50}", "name it with letters, digits and _ only.")
             if self.offset(name) > self.body.radius:
                 raise Misplaced(f"sensors.{name}.offset", "this is outside body.radius. Lower it.")
-        self.wiring.match({name: sensor.kind for name, sensor in self.sensors.items()})
+        for wiring in self.wiring.all():
+            wiring.match({name: sensor.kind for name, sensor in self.sensors.items()})
         return self
 
     @property
     def origin(self) -> str:
         """The preset or file that this came from."""
         return self._origin
+
+    def wired(self, via: str | None = None) -> Wiring:
+        """The wiring for this board. With none named, the first of gpio, uno and pico."""
+        for wiring in self.wiring.all():
+            if via in (None, wiring.via):
+                return wiring
+        raise BadInput(
+            f"{self.origin}: wiring.{via or 'gpio'}: missing, so the pins are not known.\n"
+            "Add that table. For an example, run: tropism show reference"
+        )
 
     def offset(self, name: str) -> float:
         """A sensor's distance from the centre. It is on the rim unless the file says otherwise."""

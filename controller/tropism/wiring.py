@@ -1,41 +1,35 @@
-"""The wiring part of a robot file: which pin does what."""
+"""The wiring part of a robot file: which pin of which board does what."""
 
-from collections.abc import Iterator, Mapping
-from typing import Annotated, Self
+import re
+from collections.abc import Collection, Iterator, Mapping
+from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BeforeValidator, StrictBool, model_validator
+from pydantic import AfterValidator, BeforeValidator, StrictBool, StrictStr, model_validator
 
 from tropism.errors import suggest
 from tropism.tables import ANY_CASE, Misplaced, Table, between, one_of
 
-SPI_PINS = (8, 9, 10, 11)
-PULLED_UP_PINS = (2, 3)  # the Pi has fixed resistors to 3.3 V on these
+Keys = tuple[set[str], set[str]]  # those that a part needs, and those that it may also have
 
-# The pins that one motor needs, and those that it may also have.
-DRIVERS = {
+DRIVERS: dict[str, Keys] = {
     "l298n": ({"forward", "backward"}, {"enable"}),
     "drv8833": ({"forward", "backward"}, set()),
     "tb6612": ({"forward", "backward", "enable"}, set()),
     "phase_enable": ({"phase", "enable"}, set()),
 }
-# The ways to wire each kind of sensor, in the same form.
-SENSOR_WIRES: dict[str, list[tuple[set[str], set[str]]]] = {
+SENSOR_KEYS: dict[str, list[Keys]] = {
     "range": [({"trigger", "echo"}, set())],
     "switch": [({"pin"}, {"active"})],
-    "light": [({"channel"}, set()), ({"pin"}, {"capacitor_uf"})],
 }
 
 
-def _gpio(pin: object) -> object:
-    if type(pin) is not int or not 0 <= pin <= 27:
-        raise ValueError(
-            f"{pin!r:.40} is not a GPIO number. Give the BCM number, 0 to 27, with no quotes, "
-            "and not the pin's place on the header."
-        )
+def _whole(pin: object) -> object:
+    if type(pin) is not int:
+        raise ValueError(f"{pin!r:.40} is not a pin. Give its number, with no quotes.")
     return pin
 
 
-Pin = Annotated[int | None, BeforeValidator(_gpio)]
+Pin = Annotated[int | None, BeforeValidator(_whole)]
 
 
 class MotorWires(Table):
@@ -61,7 +55,12 @@ class SensorWires(Table):
         return self.model_dump(include={"trigger", "echo", "pin"}, exclude_none=True)
 
 
-class GpioWiring(Table):
+class Wiring(Table):
+    """What every board's wiring has. Each board says what its pins can do."""
+
+    via: ClassVar[str]
+    light_keys: ClassVar[list[Keys]]
+
     driver: Annotated[str, one_of(*DRIVERS)]
     left: MotorWires
     right: MotorWires
@@ -69,69 +68,174 @@ class GpioWiring(Table):
     pwm_hz: Annotated[float, between(50, 10_000, "hertz")] = 200.0
     sensors: Annotated[dict[str, SensorWires], ANY_CASE] = {}
 
-    def motor_pins(self) -> Iterator[tuple[str, int]]:
-        for side, motor in (("left", self.left), ("right", self.right)):
-            yield from ((f"{side}.{key}", pin) for key, pin in motor.pins().items())
-        if self.standby is not None:
-            yield "standby", self.standby
+    def label(self, pin: int) -> str:
+        raise NotImplementedError
 
-    @model_validator(mode="after")
-    def _motors_fit_driver(self) -> Self:
+    def objection(self, pin: int, job: str) -> str | None:
+        """Why a pin cannot be a motor's "pwm" or "output", or a sensor's of that kind or key."""
+        raise NotImplementedError
+
+    def shared(self, pin: int, job: str) -> list[str]:
+        """What else is used up by giving a pin this job."""
+        return []
+
+    def describe(self, sensor: str) -> str:
+        wires = self.sensors[sensor]
+        pins = [f"{key} on {self.label(pin)}" for key, pin in wires.pins().items()]
+        return ", ".join(pins) or f"channel {wires.channel}"
+
+    def motor_pins(self) -> Iterator[tuple[str, int, str]]:
+        """Each one's place in the file, its number and its job."""
+        for side, motor in (("left", self.left), ("right", self.right)):
+            for key, pin in motor.pins().items():
+                pwm = key == "enable" or motor.enable is None
+                yield f"{side}.{key}", pin, "pwm" if pwm else "output"
+        if self.standby is not None:
+            yield "standby", self.standby, "output"
+
+    def match(self, kinds: Mapping[str, str]) -> None:
+        """Check this against the kind of each of the robot's sensors."""
+        try:
+            self._check_keys(kinds)
+            self._check_pins(kinds)
+        except Misplaced as problem:
+            raise Misplaced(f"wiring.{self.via}.{problem.key}", str(problem)) from None
+
+    def _check_keys(self, kinds: Mapping[str, str]) -> None:
         for side, motor in (("left", self.left), ("right", self.right)):
             _match(side, f"a motor on a {self.driver}", set(motor.pins()), [DRIVERS[self.driver]])
-        for place, pin in self.motor_pins():
-            if pin in PULLED_UP_PINS:
-                raise Misplaced(
-                    place,
-                    f"the Pi pulls GPIO {pin} high, which would run the motor whenever no "
-                    "program does. Use another pin.",
-                )
-        return self
-
-    @model_validator(mode="after")
-    def _pins_used_once(self) -> Self:
-        uses = [(place, f"GPIO {pin}") for place, pin in self.motor_pins()]
-        users: dict[str, str] = {}
         for name, wires in self.sensors.items():
-            uses += [(f"sensors.{name}.{key}", f"GPIO {n}") for key, n in wires.pins().items()]
+            if name not in kinds:
+                hint = suggest(name, kinds) if kinds else f"Add [sensors.{name}]."
+                raise Misplaced(f"sensors.{name}", f"the robot has no such sensor. {hint}")
+            ways = SENSOR_KEYS.get(kinds[name], self.light_keys)
+            _match(f"sensors.{name}", f"a {kinds[name]} sensor", wires.model_fields_set, ways)
+        for name in kinds:
+            if name not in self.sensors:
+                raise Misplaced("sensors", f"{name} has no pins. Add it, or remove this wiring.")
+
+    def _check_pins(self, kinds: Mapping[str, str]) -> None:
+        pins, users, uses = list(self.motor_pins()), {}, []
+        for name, wires in self.sensors.items():
+            job = f"active {wires.active}" if kinds[name] == "switch" else kinds[name]
+            pins += [(f"sensors.{name}.{key}", n, job) for key, n in wires.pins().items()]
             if wires.channel is not None:
                 uses.append((f"sensors.{name}.channel", f"channel {wires.channel}"))
-                users |= {f"GPIO {n}": "the MCP3008, which takes GPIO 8 to 11" for n in SPI_PINS}
-        for place, pin in uses:
-            if users.setdefault(pin, place) != place:
-                raise Misplaced(place, f"{pin} is already used by {users[pin]}. Move one of them.")
+                users = {f"GPIO {n}": "the MCP3008, which takes GPIO 8 to 11" for n in range(8, 12)}
+        for place, pin, job in pins:
+            if objection := self.objection(pin, job):
+                raise Misplaced(place, objection)
+            uses += [(place, thing) for thing in (self.label(pin), *self.shared(pin, job))]
+        for place, thing in uses:
+            if users.setdefault(thing, place) != place:
+                raise Misplaced(
+                    place, f"{thing} is already used by {users[thing]}. Move one of them."
+                )
+
+
+class GpioWiring(Wiring):
+    via = "gpio"
+    light_keys = [({"channel"}, set()), ({"pin"}, {"capacitor_uf"})]
+
+    def label(self, pin: int) -> str:
+        return f"GPIO {pin}"
+
+    def objection(self, pin: int, job: str) -> str | None:
+        if not 0 <= pin <= 27:
+            return (
+                f"{pin!r:.40} is not a GPIO number. Give the BCM number, 0 to 27, "
+                "and not the pin's place on the header."
+            )
+        if pin in (2, 3) and job != "active low":
+            return f"the Pi pulls GPIO {pin} high, which suits only a switch. Use another pin."
+        return None
+
+
+def _plain_port(port: str) -> str:
+    # Some of pyserial's other URLs write files, which a data file must not be able to do.
+    if "://" in port and not port.lower().startswith(("socket://", "rfc2217://", "hwgrep://")):
+        raise ValueError(
+            "give a path, or a socket, rfc2217 or hwgrep URL. Pass others with --port."
+        )
+    return port
+
+
+class SerialWiring(Wiring):
+    light_keys = [({"pin"}, set())]
+    able: ClassVar[dict[str, Collection[int]]]  # the pins that can do each job; "" is any other
+
+    port: Annotated[StrictStr, AfterValidator(_plain_port)] = ""
+
+    @model_validator(mode="after")
+    def _few_enough(self) -> Self:
+        if len(self.sensors) > 12:
+            raise Misplaced("sensors", "the firmware takes up to 12 sensors. Remove some.")
         return self
+
+    def objection(self, pin: int, job: str) -> str | None:
+        able = self.able.get(job, self.able[""])
+        if pin in able:
+            return None
+        task = {"pwm": "PWM", "light": "a light sensor", "output": "a motor"}.get(job, "this")
+        others = ", ".join(map(self.label, able))
+        return f"{self.label(pin):.40} cannot do {task}. Use one of: {others}."
+
+
+def _numbered(value: Any, depth: int = 3) -> Any:
+    """The same table, with the Uno's "A0" to "A7" as 14 to 21."""
+    if isinstance(value, dict) and depth:
+        return {key: _numbered(each, depth - 1) for key, each in value.items()}
+    named = isinstance(value, str) and re.fullmatch("[Aa][0-7]", value)
+    return 14 + int(value[1]) if named else value
+
+
+class UnoWiring(SerialWiring):
+    """An Uno or a Nano. Pins 0 and 1 are the link, and the bootloader blinks 13."""
+
+    via = "uno"
+    able = {
+        "": range(2, 20),
+        "output": (*range(2, 13), *range(14, 20)),
+        "pwm": (3, 5, 6, 9, 10, 11),
+        "light": range(14, 22),
+    }
+
+    @model_validator(mode="before")
+    @classmethod
+    def _number_analogue_pins(cls, value: Any) -> Any:
+        return _numbered(value)
+
+    @model_validator(mode="after")
+    def _fixed_pwm(self) -> Self:
+        if "pwm_hz" in self.model_fields_set:
+            raise Misplaced("pwm_hz", "an Uno's PWM is fixed at 490 or 980 hertz. Remove this.")
+        return self
+
+    def label(self, pin: int) -> str:
+        return f'"A{pin - 14}"' if 14 <= pin <= 21 else f"pin {pin}"
+
+
+class PicoWiring(SerialWiring):
+    via = "pico"
+    able = {"": (*range(23), 26, 27, 28), "light": (26, 27, 28)}
+
+    def label(self, pin: int) -> str:
+        return f"GP{pin}"
+
+    def shared(self, pin: int, job: str) -> list[str]:
+        return [f"the PWM that GP{pin % 16} and GP{pin % 16 + 16} share"] if job == "pwm" else []
 
 
 class Wirings(Table):
     gpio: GpioWiring | None = None
+    uno: UnoWiring | None = None
+    pico: PicoWiring | None = None
 
-    def describe(self, sensor: str) -> str:
-        """What to look at when a sensor fails."""
-        pins = self.gpio.sensors[sensor].pins() if self.gpio else {}
-        where = ", ".join(f"{key} on GPIO {pin}" for key, pin in pins.items())
-        return f"its wires ({where}) and its power" if where else "its wires and its power"
-
-    def match(self, kinds: Mapping[str, str]) -> None:
-        """Check that every sensor is wired, and as its kind should be."""
-        if self.gpio is None:
-            return
-        for name, wires in self.gpio.sensors.items():
-            place = f"wiring.gpio.sensors.{name}"
-            if name not in kinds:
-                hint = suggest(name, kinds) if kinds else f"Add [sensors.{name}]."
-                raise Misplaced(place, f"the robot has no such sensor. {hint}")
-            kind = kinds[name]
-            _match(place, f"a {kind} sensor", wires.model_fields_set, SENSOR_WIRES[kind])
-            pulled_up = kind == "switch" and wires.active == "low"
-            if not pulled_up and (wires.echo in PULLED_UP_PINS or wires.pin in PULLED_UP_PINS):
-                raise Misplaced(place, "the Pi pulls GPIO 2 and 3 high. Use another pin.")
-        for name in kinds:
-            if name not in self.gpio.sensors:
-                raise Misplaced("wiring.gpio.sensors", f"{name} has no pins. Add a line for it.")
+    def all(self) -> list[Wiring]:
+        return [wiring for wiring in (self.gpio, self.uno, self.pico) if wiring]
 
 
-def _match(place: str, part: str, given: set[str], ways: list[tuple[set[str], set[str]]]) -> None:
+def _match(place: str, part: str, given: set[str], ways: list[Keys]) -> None:
     if not any(needed <= given <= needed | optional for needed, optional in ways):
         wanted = ", or ".join(" and ".join(sorted(needed)) for needed, _ in ways)
         found = ", ".join(sorted(given)) or "nothing"

@@ -6,7 +6,7 @@ from math import cos, inf, pow, radians, sin, sqrt
 from typing import TYPE_CHECKING
 
 from tropism.maths import clamp, length
-from tropism.parts import LDR_GAMMA, ldr_fraction
+from tropism.parts import ADC_TOP, LDR_GAMMA, ldr_fraction
 from tropism_sim.scene import Scene, blocked, nearest, rows_between, shapes_between
 
 if TYPE_CHECKING:
@@ -25,7 +25,6 @@ POST_HEARD = 6.0  # and posts out to at most this, times the root of their radiu
 INFRARED_HALF_WIDTH = radians(15)
 BUMPER_HALF_WIDTH = radians(50)
 LAMP_HEIGHT = 0.2
-ADC_TOP = 1023
 
 
 def ping(truth: Truth, mount: Mount, scene: Scene, wear: Wear, rng: Generator) -> float:

@@ -6,7 +6,7 @@ import pytest
 
 import tropism
 from tropism_sim import World, load_world
-from tropism_sim.boards import gpio
+from tropism_sim.boards import circuit
 from tropism_sim.boards.gpio import GpioSimBoard
 from tropism_sim.worlds.world import Box, Pose
 
@@ -122,10 +122,10 @@ def test_sonars_ping_in_turn_25_ms_apart(robot):
 
 
 def test_a_clone_with_a_200_ms_pulse_counts_as_alive_and_a_stuck_one_does_not(robot, monkeypatch):
-    monkeypatch.setattr(gpio, "NO_ECHO_PULSE", 0.2)
+    monkeypatch.setattr(circuit, "NO_ECHO_PULSE", 0.2)
     board = GpioSimBoard(robot, WALL_AHEAD, 1)
     assert tropism.run(robot, lambda senses: (0, 0), board, 5).reason == "time"
-    monkeypatch.setattr(gpio, "NO_ECHO_PULSE", 1e9)
+    monkeypatch.setattr(circuit, "NO_ECHO_PULSE", 1e9)
     with pytest.raises(tropism.Fault, match="has not answered"):
         tropism.run(robot, lambda senses: (0, 0), GpioSimBoard(robot, WALL_AHEAD, 1), 0.4)
 
@@ -141,7 +141,7 @@ def test_a_bumper_feels_a_wall(edited):
 
 @pytest.mark.parametrize("sonars", [1, 2, 4, 9])
 def test_any_number_of_slow_sonars_stay_alive(tmp_path, monkeypatch, sonars):
-    monkeypatch.setattr(gpio, "NO_ECHO_PULSE", 0.2)
+    monkeypatch.setattr(circuit, "NO_ECHO_PULSE", 0.2)
     lines = ["format = 1", "body = { radius = 0.08, track = 0.13 }"]
     for i in range(sonars):
         lines.append(f'sensors.s{i} = {{ kind = "range", angle_deg = {100 + 20 * i} }}')

@@ -5,13 +5,15 @@ from __future__ import annotations
 from math import isnan
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from tropism.errors import Fault
+from tropism.errors import BadInput, Fault
 from tropism.maths import clamp
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from tropism.robot import Robot
+
+BOARDS = ("gpio", "uno", "pico")
 
 
 class Reading(NamedTuple):
@@ -39,6 +41,13 @@ class Board(Protocol):
         """Stop the motors and let go of the hardware."""
 
 
+class Clock(Protocol):
+    """The `time` module, or a simulated one."""
+
+    def monotonic(self) -> float: ...
+    def sleep(self, seconds: float, /) -> None: ...
+
+
 def limit_duties(left: float, right: float) -> tuple[float, float]:
     """Both duties are checked before either is set."""
     if isnan(left) or isnan(right):
@@ -46,8 +55,18 @@ def limit_duties(left: float, right: float) -> tuple[float, float]:
     return clamp(left, -1.0, 1.0), clamp(right, -1.0, 1.0)
 
 
-def open_board(robot: Robot) -> Board:
-    """The real board that the robot file describes."""
+def open_board(robot: Robot, via: str | None = None, port: str | None = None) -> Board:
+    """The real board that the robot file describes.
+
+    `via` is "gpio", "uno" or "pico", for a file with several wirings. `port` overrides the file's.
+    """
+    wiring = robot.wired(via)
+    if wiring.via != "gpio":
+        from tropism.boards.serial.board import open_serial
+
+        return open_serial(robot, wiring, port)
+    if port:
+        raise BadInput("A port is for an Uno or a Pico. Add --via uno or --via pico.")
     from tropism.boards.gpio.board import open_gpio
 
     return open_gpio(robot)

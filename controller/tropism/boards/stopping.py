@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import select
 import tempfile
 import time
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from pathlib import Path
 
 _PREFIX = "tropism-run-"
 PATIENCE = 1.0
+ASKED = "The motors were stopped by tropism stop."
 
 
 def _home() -> Path:
@@ -23,6 +25,10 @@ def listen_for_stop() -> Iterator[int]:
         os.mkfifo(Path(folder, "stop"))
         with open(Path(folder, "stop"), "r+b", buffering=0) as pipe:
             yield pipe.fileno()
+
+
+def is_asked(stop: int) -> bool:
+    return bool(select.select([stop], [], [], 0)[0])
 
 
 def stop_runs() -> int:

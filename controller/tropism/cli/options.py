@@ -62,6 +62,7 @@ settings = click.option(
     callback=_parse_settings,
     help="Change a setting of the brain, such as speed=0.3 or wall.side=left.",
 )
+port = click.option("--port", help="A serial port's path or pyserial URL. [default: found on USB]")
 as_json = click.option(
     "--json", "as_json", is_flag=True, callback=_note_json, help="Print one JSON object."
 )

@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 import tropism
+from tropism.boards import BOARDS
 from tropism.cli import options
 from tropism.errors import BadInput
 from tropism.loop import DEFAULT_SECONDS
@@ -13,12 +14,20 @@ from tropism.status import RUNNING
 @click.command()
 @options.brain
 @options.robot
+@click.option(
+    "--via",
+    type=click.Choice(BOARDS, case_sensitive=False),
+    help="Which of the robot file's wirings to use. [default: the first of these that it has]",
+)
+@options.port
 @options.settings
 @options.seconds(f"{DEFAULT_SECONDS:g}")
 @options.as_json
 def run(
     brain_name: str,
     robot_name: str | None,
+    via: str | None,
+    port: str | None,
     settings: dict[str, Any],
     seconds: float | None,
     as_json: bool,
@@ -36,7 +45,7 @@ def run(
         )
     robot, brain = options.load(robot_name, brain_name, settings)
     seconds = seconds or DEFAULT_SECONDS
-    board = tropism.open_board(robot)
+    board = tropism.open_board(robot, via, port)
     click.echo(
         f"Running {brain.name} on {robot.origin} for up to {seconds:g} s. Ctrl-C stops it.",
         err=True,

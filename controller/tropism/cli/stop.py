@@ -24,6 +24,10 @@ def stop(robot_name: str | None) -> None:
     from tropism.boards.gpio.pins import open_factory
     from tropism.robot import load_robot
 
-    wires = motor_wires(load_robot(robot_name))
+    robot = load_robot(robot_name)
+    if robot.wired().via != "gpio":
+        click.echo("No run is going, so the firmware has the motors off.")
+        return
+    wires = motor_wires(robot)
     Motors(open_factory(), wires).close()
     click.echo(f"No run was going. The motor pins in {robot_name} are now low.")

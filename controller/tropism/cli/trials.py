@@ -24,7 +24,7 @@ _OPTIONS = (
         "--via",
         type=click.Choice(VIAS, case_sensitive=False),
         default="direct",
-        help="gpio runs the real gpiozero driver, on mock pins.",
+        help="Go through the real gpiozero driver on mock pins, or real firmware in an emulator.",
     ),
     click.option("--cell", type=float, metavar="METRES", help="The size of a maze's cells."),
     click.option(

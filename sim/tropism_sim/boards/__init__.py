@@ -1,8 +1,9 @@
-"""Simulated boards: direct, or through the real drivers on simulated pins."""
+"""Simulated boards: direct, or through the real drivers and firmware on simulated pins."""
 
+from tropism.boards import BOARDS
 from tropism_sim.boards.direct import SimBoard
 
-VIAS = ("direct", "gpio")
+VIAS = ("direct", *BOARDS)
 
 
 def board_class(via: str) -> type[SimBoard]:
@@ -10,4 +11,8 @@ def board_class(via: str) -> type[SimBoard]:
         from tropism_sim.boards.gpio import GpioSimBoard
 
         return GpioSimBoard
+    if via in ("uno", "pico"):
+        from tropism_sim.boards.serial import PicoSimBoard, UnoSimBoard
+
+        return UnoSimBoard if via == "uno" else PicoSimBoard
     return SimBoard

@@ -26,6 +26,8 @@ class SimBoard:
     brain, as a real one is. The properties tell the truth, for judging a run.
     """
 
+    via = "direct"
+
     def __init__(
         self,
         robot: Robot,
@@ -36,6 +38,7 @@ class SimBoard:
         wear: Wear = AS_BUILT,
     ) -> None:
         self.robot, self.world, self.stop_at_goal = robot, world, stop_at_goal
+        self.wiring = None if self.via == "direct" else robot.wired(self.via)
         self.rig, self.sim, self.rng = new_simulation(robot, world, seed, wear)
         self._names = list(robot.sensors)
         self._ticks = 0

@@ -5,7 +5,7 @@ from typing import Any
 
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
-from tropism.boards.gpio.sensors import Clock
+from tropism.boards import Clock
 
 
 class WiredPin(MockPWMPin):  # type: ignore[misc]

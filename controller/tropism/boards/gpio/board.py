@@ -8,37 +8,25 @@ from itertools import cycle
 from math import inf
 from typing import TYPE_CHECKING
 
-from tropism.boards import Frame, limit_duties
+from tropism.boards import Clock, Frame, limit_duties
 from tropism.boards.gpio.guarded import GuardedMotors
 from tropism.boards.gpio.motors import Motors, Wires
 from tropism.boards.gpio.pins import Factory, open_factory
-from tropism.boards.gpio.sensors import AdcLight, CapacitorLight, Clock, Part, Sonar, Switch
-from tropism.errors import BadInput
+from tropism.boards.gpio.sensors import AdcLight, CapacitorLight, Part, Sonar, Switch
 from tropism.parts import ping_turns
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from tropism.robot import Robot
-    from tropism.wiring import GpioWiring
 
 
 def open_gpio(robot: Robot) -> GpioBoard:
-    wiring_of(robot)
     return GpioBoard(robot, open_factory(), time, GuardedMotors)
 
 
-def wiring_of(robot: Robot) -> GpioWiring:
-    if robot.wiring.gpio is None:
-        raise BadInput(
-            f"{robot.origin}: wiring.gpio: missing, so the pins are not known.\n"
-            "Add that table. For an example, run: tropism show reference"
-        )
-    return robot.wiring.gpio
-
-
 def motor_wires(robot: Robot) -> Wires:
-    return wiring_of(robot).model_dump(exclude={"sensors", "driver"}, exclude_none=True)
+    return robot.wired("gpio").model_dump(exclude={"sensors", "driver"}, exclude_none=True)
 
 
 class GpioBoard:
@@ -50,6 +38,7 @@ class GpioBoard:
         open_motors: Callable[[Factory, Wires], Motors | GuardedMotors],
     ) -> None:
         self._clock, self._period = clock, 1 / robot.body.loop_hz
+        self.wiring = robot.wired("gpio")
         self._parts: dict[str, Part] = {}
         with ExitStack() as opened:
             self._motors = open_motors(factory, motor_wires(robot))
@@ -95,7 +84,7 @@ class GpioBoard:
 
 
 def _open_part(robot: Robot, name: str, factory: Factory, clock: Clock) -> Part:
-    sensor, wires = robot.sensors[name], wiring_of(robot).sensors[name]
+    sensor, wires = robot.sensors[name], robot.wired("gpio").sensors[name]
     pins = wires.pins()
     if sensor.kind == "range":
         return Sonar(factory, clock, pins["trigger"], pins["echo"], sensor.sees_to)

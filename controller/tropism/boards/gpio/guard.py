@@ -14,7 +14,7 @@ import time
 
 from tropism.boards.gpio.motors import Motors
 from tropism.boards.gpio.pins import open_factory
-from tropism.boards.stopping import listen_for_stop
+from tropism.boards.stopping import ASKED, listen_for_stop
 from tropism.errors import Fault
 from tropism.signals import Signals
 
@@ -26,7 +26,6 @@ FROZEN = (
     f"The program gave no motor command for {EXPIRY} s, so the motors were stopped.\n"
     "It was paused, or its brain took too long over one tick. Start the run again."
 )
-ASKED = "The motors were stopped by tropism stop."
 
 
 def serve(link: socket.socket, motors: Motors, stop: int) -> str:

@@ -6,26 +6,18 @@ LightSensor reads 0 under lgpio. So these use its pins and their edge timestamps
 
 import warnings
 from math import inf
-from typing import Protocol
 
 from gpiozero import MCP3008
 
-from tropism.boards import Reading
+from tropism.boards import Clock, Reading
 from tropism.boards.gpio.pins import Factory, claim
 from tropism.errors import Fault
-from tropism.parts import PING_GAP, SPEED_OF_SOUND, charge_time, ldr_fraction
+from tropism.parts import ADC_TOP, PING_GAP, SPEED_OF_SOUND, charge_time, ldr_fraction
 
 TRIGGER_PULSE = 10e-6
 SLOW_PULSE = 0.1  # the end of a pulse this long is news, since its sonar has missed a turn
 DISCHARGE = 0.001
 DARK_CHARGE = 0.1  # a capacitor that is not full by now is in the dark
-
-
-class Clock(Protocol):
-    """The `time` module, or a simulated one."""
-
-    def monotonic(self) -> float: ...
-    def sleep(self, seconds: float, /) -> None: ...
 
 
 class Part:
@@ -64,7 +56,7 @@ class AdcLight(Part):
             ) from error
 
     def newest(self, now: float) -> Reading:
-        return Reading(self._adc.raw_value / 1023, now)
+        return Reading(self._adc.raw_value / ADC_TOP, now)
 
     def close(self) -> None:
         self._adc.close()

@@ -1,0 +1,211 @@
+"""The board for a robot that hangs off a serial cable."""
+
+from __future__ import annotations
+
+import os
+import random
+import time
+from contextlib import ExitStack, contextmanager, suppress
+from math import inf
+from typing import TYPE_CHECKING, Protocol
+
+from tropism.boards import Clock, Frame, Reading, limit_duties
+from tropism.boards.serial import protocol
+from tropism.boards.serial.ports import find_port, open_port
+from tropism.boards.serial.protocol import CLOCK_WRAP, COUNT_WRAP, VERSION, Report, Status, seal
+from tropism.boards.stopping import ASKED, is_asked, listen_for_stop
+from tropism.errors import Fault
+from tropism.parts import ADC_TOP, SPEED_OF_SOUND
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from tropism.robot import Robot
+    from tropism.wiring import Wiring
+
+CONNECT_TIME = 5.0  # opening the port reboots an Arduino, which is then deaf for up to 2 s
+HELLO_EVERY = 0.05
+SILENCE = 0.25
+
+_REBOOTED = (
+    "The board rebooted, so the motors stopped.\nThe motors probably pulled its supply down: give "
+    "them a battery of their own, or raise motors.ramp in the robot file."
+)
+_EXPIRED = (
+    "The board had no command for 0.2 s, so it stopped the motors.\n"
+    "The program was paused or too slow, or the cable is loose. Start the run again."
+)
+_TAKEN = "Another program took over the board, so the motors stopped. End it, and start again."
+
+
+class Port(Protocol):
+    """As much of pyserial as the board uses. A read that finds nothing soon returns."""
+
+    @property
+    def in_waiting(self) -> int: ...
+    def read(self, size: int, /) -> bytes: ...
+    def write(self, data: bytes, /) -> int | None: ...
+    def close(self) -> None: ...
+
+
+def open_serial(robot: Robot, wiring: Wiring, port: str | None) -> SerialBoard:
+    name = port or getattr(wiring, "port", "") or find_port(wiring.via)
+    board = SerialBoard(
+        robot, wiring, open_port(name), time, random.SystemRandom().randrange(1, 10**6)
+    )
+    if os.name == "posix":
+        board.listen_for_stop()
+    return board
+
+
+class SerialBoard:
+    def __init__(
+        self, robot: Robot, wiring: Wiring, port: Port, clock: Clock, session: int
+    ) -> None:
+        self.wiring, self._robot = wiring, robot
+        self._port, self._clock, self._session = port, clock, session
+        self._lines = protocol.Lines()
+        self._readings: dict[str, Reading] = {}
+        self._elapsed_us = self._commands = 0
+        self._stop: int | None = None
+        self._ended = False
+        self._opened = ExitStack()
+        self._opened.callback(port.close)
+        try:
+            self._report = self._connect()
+        except BaseException:
+            self.close()
+            raise
+
+    def listen_for_stop(self) -> None:
+        self._stop = self._opened.enter_context(listen_for_stop())
+
+    def _connect(self) -> Report:
+        hello = protocol.hello(self._robot, self.wiring, self._session)
+        began, next_hello = self._clock.monotonic(), -inf
+        while (now := self._clock.monotonic()) < began + CONNECT_TIME:
+            if now >= next_hello:
+                self._send(hello)
+                next_hello = now + HELLO_EVERY
+            for message in self._receive()[0]:
+                if isinstance(message, Status):
+                    self._check_firmware(message)
+                    next_hello = min(next_hello, now + HELLO_EVERY / 5)  # it is listening now
+                elif self._is_ours(message):
+                    return message
+        raise Fault(
+            f"The board did not answer within {CONNECT_TIME:g} s.\n"
+            f"Put the firmware on it: tropism flash --via {self.wiring.via}"
+        )
+
+    def _check_firmware(self, status: Status) -> None:
+        via = self.wiring.via
+        if status.version != VERSION:
+            raise Fault(
+                f"The firmware speaks protocol {status.version}, and this Tropism speaks "
+                f"{VERSION}.\nPut the matching one on it: tropism flash --via {via}"
+            )
+        if status.board != via:
+            raise Fault(f"This board is a {status.board}, not a {via}. Use --via {status.board}.")
+        if (status.session, status.why) == (self._session, "refused"):
+            places = dict(enumerate(protocol.pin_map(self._robot, self.wiring), 1))
+            place = f"wiring.{via}.{places.get(status.field, '')}".rstrip(".")
+            raise Fault(f"{self._robot.origin}: {place}: the board refused this. Use other pins.")
+
+    def read(self) -> Frame:
+        newest, deadline = self._report, self._clock.monotonic() + SILENCE
+        # Drain all that has come, so that a slow reader answers the present and not the past.
+        more = True
+        while more or newest is self._report:
+            messages, more = self._receive()
+            for message in messages:
+                if isinstance(message, Status):
+                    self._check_alive(message)
+                elif self._is_ours(message) and protocol.is_newer(message.number, newest.number):
+                    newest = message
+            if self._clock.monotonic() > deadline:
+                break
+        if newest is self._report:
+            raise self._end(
+                f"The board has been silent for {SILENCE} s, and by now has stopped the motors.\n"
+                "Check its cable, and that the motors are not pulling its supply down."
+            )
+        if self._stop is not None and is_asked(self._stop):
+            raise self._end(ASKED)
+        return self._frame(newest)
+
+    def _check_alive(self, status: Status) -> None:
+        if status.session == self._session:
+            raise self._end(_EXPIRED)
+        # Before our first command, this may be an old status that was still on its way.
+        if self._commands:
+            raise self._end(_REBOOTED if status.why == "boot" else _TAKEN)
+
+    def _is_ours(self, report: Report) -> bool:
+        return report.session == self._session and len(report.values) == len(self._robot.sensors)
+
+    def _frame(self, report: Report) -> Frame:
+        self._elapsed_us += (report.time_us - self._report.time_us) % CLOCK_WRAP
+        self._report = report
+        for name, measured in zip(self._robot.sensors, report.values, strict=True):
+            if measured:
+                count, age_us = measured
+                self._readings[name] = Reading(
+                    self._raw(name, count), (self._elapsed_us - age_us) / 1e6
+                )
+        return Frame(self._elapsed_us / 1e6, dict(self._readings))
+
+    def _raw(self, name: str, count: int) -> float:
+        sensor = self._robot.sensors[name]
+        if sensor.kind == "range":
+            metres = count * 1e-6 * SPEED_OF_SOUND / 2
+            return metres if 0 < metres <= sensor.sees_to else inf
+        if sensor.kind == "switch":
+            return float(bool(count) == (self.wiring.sensors[name].active == "high"))
+        return count / ADC_TOP
+
+    def drive(self, left: float, right: float) -> None:
+        left, right = limit_duties(left, right)
+        if self._ended:
+            if left or right:
+                raise Fault("The motors have been stopped for good. Open the board again.")
+            return
+        motors = (left, self.wiring.left), (right, self.wiring.right)
+        duties = [round(1000 * (-duty if motor.reverse else duty)) for duty, motor in motors]
+        self._commands += 1
+        self._send(
+            seal("D", self._session, self._commands % COUNT_WRAP, self._report.time_us, *duties)
+        )
+
+    def close(self) -> None:
+        self._ended = True
+        # If this is lost, or the port has gone, the last command expires anyway.
+        with suppress(Exception), self._opened:
+            self._port.write(seal("Q", self._session))
+
+    def _end(self, message: str) -> Fault:
+        self._ended = True
+        return Fault(message)
+
+    @contextmanager
+    def _linked(self) -> Iterator[Port]:
+        try:
+            yield self._port
+        except Fault:
+            raise
+        except Exception as error:  # a hang-up raises SerialException, OSError or termios.error
+            raise self._end(
+                f"The link to the board was lost ({error}). It stops the motors by itself.\n"
+                "Check its cable, and that the motors are not pulling its supply down."
+            ) from error
+
+    def _send(self, line: bytes) -> None:
+        with self._linked() as port:
+            port.write(line)
+
+    def _receive(self) -> tuple[list[Status | Report], bool]:
+        """The messages that have come, and whether there is more to read already."""
+        with self._linked() as port:
+            data = port.read(port.in_waiting or 1)
+            more = port.in_waiting > 0
+        return [message for message in map(protocol.parse, self._lines.feed(data)) if message], more

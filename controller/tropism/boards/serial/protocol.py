@@ -1,0 +1,109 @@
+"""The host's side of the wire protocol in docs/protocol.md. Nothing here does I/O."""
+
+from __future__ import annotations
+
+import re
+from binascii import crc32
+from typing import TYPE_CHECKING, NamedTuple
+
+from tropism.parts import ping_turns
+
+if TYPE_CHECKING:
+    from tropism.robot import Robot
+    from tropism.wiring import Wiring
+
+VERSION = 1
+BAUD = 500_000
+MAX_LINE = 256
+CLOCK_WRAP = 2**30  # microseconds
+COUNT_WRAP = 2**16
+
+_LINE = re.compile(rb"\$([ -#%-~]{1,246})\*([0-9A-F]{8})[\r\n]")
+_STATUS = re.compile(r"S (\d+)(?: (\w+) (\d+) (\w+) (\d+)$)?")
+_REPORT = re.compile(r"F (\d+) (\d+) (\d+)((?: (?:-|\d+|\d+@\d+))*)")
+
+
+class Status(NamedTuple):
+    """Why the firmware is idle."""
+
+    version: int
+    board: str
+    session: int
+    why: str
+    field: int
+
+
+class Report(NamedTuple):
+    """A frame as it is on the wire. Each value has its age, and a silent sonar has None."""
+
+    session: int
+    number: int
+    time_us: int
+    values: list[tuple[int, int] | None]
+
+
+def seal(*fields: object) -> bytes:
+    body = " ".join(map(str, fields)).encode()
+    return b"$%s*%08X\n" % (body, crc32(body))
+
+
+class Lines:
+    """Finds the good lines in a stream of bytes, however it is cut up or littered."""
+
+    def __init__(self) -> None:
+        self._rest = b""
+
+    def feed(self, data: bytes) -> list[str]:
+        data = self._rest + data
+        self._rest = data[max(data.rfind(b"\n"), data.rfind(b"\r")) + 1 :][-MAX_LINE:]
+        return [body.decode() for body, crc in _LINE.findall(data) if crc32(body) == int(crc, 16)]
+
+
+def parse(body: str) -> Status | Report | None:
+    if match := _REPORT.fullmatch(body):
+        session, number, time_us, values = match.groups()
+        return Report(int(session), int(number), int(time_us), list(map(_value, values.split())))
+    if match := _STATUS.match(body):  # any version begins this way
+        version, board, session, why, field = match.groups("0")
+        return Status(int(version), board, int(session), why, int(field))
+    return None
+
+
+def _value(field: str) -> tuple[int, int] | None:
+    value, _, age = field.partition("@")
+    return None if field == "-" else (int(value), int(age or 0))
+
+
+def is_newer(number: int, than: int) -> bool:
+    return 0 < (number - than) % COUNT_WRAP < COUNT_WRAP // 2
+
+
+def pin_map(robot: Robot, wiring: Wiring) -> dict[str, str]:
+    """The parts of a hello, by their places in the robot file."""
+    parts = {}
+    for side, motor in (("left", wiring.left), ("right", wiring.right)):
+        parts[side] = _part("M" if motor.phase is None else "P", *motor.pins().values())
+    if wiring.standby is not None:
+        parts["standby"] = _part("E", wiring.standby)
+    turns, _ = ping_turns(robot.named("range"))
+    for name, sensor in robot.sensors.items():
+        wires = wiring.sensors[name]
+        if sensor.kind == "range":
+            turn = next(i for i, names in enumerate(turns) if name in names)
+            part = _part("R", wires.trigger, wires.echo, turn)
+        elif sensor.kind == "switch":
+            part = _part("S", wires.pin, int(wires.active == "low"))
+        else:
+            part = _part("A", wires.pin)
+        parts[f"sensors.{name}"] = part
+    return parts
+
+
+def _part(letter: str, *numbers: int | None) -> str:
+    return letter + ",".join(map(str, numbers))
+
+
+def hello(robot: Robot, wiring: Wiring, session: int) -> bytes:
+    _, ping_gap = ping_turns(robot.named("range"))
+    settings = round(1e6 / robot.body.loop_hz), round(ping_gap * 1e6), round(wiring.pwm_hz)
+    return seal("H", VERSION, session, *settings, *pin_map(robot, wiring).values())

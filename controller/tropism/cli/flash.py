@@ -1,0 +1,32 @@
+import click
+
+from tropism.boards.serial import flashing
+from tropism.boards.serial.ports import find_port
+from tropism.cli import options
+from tropism.errors import BadInput
+from tropism.robot import load_robot
+from tropism.wiring import SerialWiring
+
+
+@click.command()
+@click.option(
+    "--via",
+    type=click.Choice(("uno", "pico"), case_sensitive=False),
+    help="The board; uno is also a Nano. [default: the one in the robot file]",
+)
+@options.port
+@options.robot
+def flash(via: str | None, port: str | None, robot_name: str | None) -> None:
+    """Put the firmware on an Arduino or a Pico, in place of its program."""
+    robot_name = options.own_robot(robot_name)
+    wirings = load_robot(robot_name).wiring.all() if robot_name else []
+    ports = {wiring.via: wiring.port for wiring in wirings if isinstance(wiring, SerialWiring)}
+    if via is None and len(ports) != 1:
+        raise BadInput("Say which board to flash, with --via uno or --via pico.")
+    via = via or next(iter(ports))
+    tool = flashing.find_tool(via)
+    port = port or ports.get(via) or find_port(via)
+    click.echo(f"Flashing the {via} on {port}.")
+    flashing.flash(tool, via, port)
+    kept = f" Any main.py of your own is now {flashing.KEPT_AS}." if via == "pico" else ""
+    click.echo(f"Done.{kept} Next: tropism run lamp --via {via}")

@@ -1,0 +1,7 @@
+"""The firmware that ships with Tropism."""
+
+from pathlib import Path
+
+SKETCH = Path(__file__).parent / "arduino" / "tropism"
+UNO_IMAGE = Path(__file__).parent / "arduino" / "tropism.hex"
+PICO_MAIN = Path(__file__).parent / "pico" / "main.py"

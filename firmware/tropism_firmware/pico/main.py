@@ -1,0 +1,331 @@
+# Tropism's firmware for the Raspberry Pi Pico. The host sends the pin map, so there is nothing to
+# edit here. The wire protocol is in docs/protocol.md.
+
+import select
+import sys
+from binascii import crc32
+from time import sleep_us, ticks_add, ticks_diff, ticks_us  # type: ignore[attr-defined]
+
+import micropython
+from machine import ADC, PWM, WDT, Pin
+
+VERSION = 1
+EXPIRY_US = 200_000
+STATUS_US = 100_000
+WATCHDOG_MS = 400
+LISTEN_US = 25_000  # a sonar that has heard nothing by now has no target
+SLOW_US = 100_000  # the end of a pulse this long is news, since its sonar has missed a turn
+FORGET_US = 1_000_000
+MAX_LINE = 200
+MAX_SENSORS = 12
+MAX_TURNS = 4
+ANALOG_PINS = (26, 27, 28)
+DIGITAL_PINS = tuple(range(23)) + ANALOG_PINS
+
+
+class Link:
+    """Lines over USB, as $BODY*CRC. Nothing here waits for the host."""
+
+    def __init__(self) -> None:
+        self.reader, self.writer = select.poll(), select.poll()
+        self.reader.register(sys.stdin, select.POLLIN)
+        self.writer.register(sys.stdout, select.POLLOUT)
+        self.byte, self.line = bytearray(1), bytearray(MAX_LINE)
+        self.length = -1  # between lines
+        self.last = 0
+
+    def receive(self, interruptible: bool) -> "list[bytes] | None":
+        """The fields of a good line, if one comes within a millisecond."""
+        wait = 1
+        for _ in range(64):
+            if not self.reader.poll(wait):
+                break
+            wait = 0
+            sys.stdin.buffer.readinto(self.byte)  # type: ignore[union-attr]
+            last, byte, length = self.last, self.byte[0], self.length
+            self.last, self.length = byte, -1
+            # One stray Ctrl-C is line noise. Tools send it twice, or after a return.
+            if byte == 3 and last in (3, 13) and interruptible:
+                raise KeyboardInterrupt
+            if byte == ord("$"):
+                self.length = 0
+            elif length >= 0 and byte in (10, 13):
+                line = bytes(self.line[:length])
+                return line[:-9].split(b" ") if line == sealed(line[:-9]) else None
+            elif 0 <= length < MAX_LINE and byte:
+                self.line[length], self.length = byte, length + 1
+        return None
+
+    def send(self, body: str) -> None:
+        # Poll promises room for one byte only, and a write with no room blocks for 500 ms.
+        for byte in b"$" + sealed(body.encode()) + b"\n":
+            if not self.writer.poll(0):
+                return
+            self.byte[0] = byte
+            sys.stdout.buffer.write(self.byte)
+
+
+def sealed(body: bytes) -> bytes:
+    return body + f"*{crc32(body):08X}".encode()
+
+
+def number(field: bytes, low: int, high: int) -> int:
+    if not (field[1:] if field[:1] == b"-" else field).isdigit() or not low <= int(field) <= high:
+        raise ValueError
+    return int(field)
+
+
+class Motor:
+    """Two inputs, with or without an enable; or a phase and an enable."""
+
+    def __init__(self, kind: bytes, pins: "list[int]", pwm_hz: int) -> None:
+        switched = switched_pins(kind, pins)
+        self.ways = [Pin(pin, Pin.OUT, value=0) for pin in pins[:switched]]
+        self.powers = [
+            PWM(Pin(pin, Pin.OUT, value=0), freq=pwm_hz, duty_u16=0) for pin in pins[switched:]
+        ]
+        self.pins, self.duty = pins, 0
+
+    def drive(self, duty: int) -> None:
+        if duty * self.duty <= 0:
+            for power in self.powers:
+                power.duty_u16(0)
+            if self.ways:
+                self.ways[0].value(duty > 0 and len(self.ways) == 2)
+                self.ways[-1].value(duty < 0)
+        self.duty = duty
+        self.powers[0 if duty > 0 else -1].duty_u16(abs(duty) * 65535 // 1000)
+
+
+def switched_pins(kind: bytes, pins: "list[int]") -> int:
+    """How many of a motor's pins are plain outputs. The rest carry PWM."""
+    return len(pins) - 1 if kind == b"P" or len(pins) == 3 else 0
+
+
+class Sonar:
+    def __init__(self, trigger: int, echo: int, turn: int) -> None:
+        self.trigger, self.turn = Pin(trigger, Pin.OUT, value=0), turn
+        self.echo = Pin(echo, Pin.IN, Pin.PULL_DOWN)
+        self.edges = self.length = 0
+        self.rose_at = self.fell_at = self.pinged_at = self.measured_at = 0
+        self.listening = self.answered = False
+        self.echo.irq(self.edge, Pin.IRQ_RISING | Pin.IRQ_FALLING, hard=True)
+
+    def edge(self, pin: Pin) -> None:
+        """A hard interrupt, so it must not allocate."""
+        if self.edges == 0:
+            self.rose_at = ticks_us()
+        elif self.edges == 1:
+            self.fell_at = ticks_us()
+        self.edges = min(self.edges + 1, 2)
+
+    def ping(self) -> None:
+        if self.echo.value():
+            return
+        self.sample()
+        self.edges, self.listening, self.pinged_at = 0, True, ticks_us()
+        self.trigger.value(1)
+        sleep_us(10)
+        self.trigger.value(0)
+
+    def sample(self) -> None:
+        edges, waited = self.edges, ticks_diff(ticks_us(), self.pinged_at)
+        if self.listening and (edges == 2 or (edges == 1 and waited >= LISTEN_US)):
+            length = ticks_diff(self.fell_at, self.rose_at) if edges == 2 else LISTEN_US
+            self.length = length if length < LISTEN_US else 0
+            took = length if length > SLOW_US else min(length, LISTEN_US)
+            self.measured_at = ticks_add(self.pinged_at, took)
+            self.listening, self.answered = edges < 2, True
+        if ticks_diff(ticks_us(), self.measured_at) >= FORGET_US:
+            self.answered = False
+
+    def report(self, now: int) -> str:
+        return f"{self.length}@{ticks_diff(now, self.measured_at)}" if self.answered else "-"
+
+
+class Level:
+    """A switch, or an analogue input."""
+
+    def __init__(self, pin: int, pulled_up: "int | None" = None) -> None:
+        self.adc = ADC(pin) if pulled_up is None else None
+        if self.adc is None:
+            self.pin = Pin(pin, Pin.IN, Pin.PULL_UP if pulled_up else Pin.PULL_DOWN)
+
+    def sample(self) -> None:
+        self.value = self.pin.value() if self.adc is None else self.adc.read_u16() >> 6
+
+    def report(self, now: int) -> str:
+        return str(self.value)
+
+
+class PinMap:
+    """Checks a hello's parts before any pin is touched."""
+
+    def __init__(self) -> None:
+        self.parts: list[tuple[bytes, list[int]]] = []
+        self.pins: list[int] = []
+        self.channels: list[int] = []
+
+    def count(self, kinds: bytes) -> int:
+        return sum(kind in kinds for kind, _ in self.parts)
+
+    def add(self, field: bytes) -> None:
+        kind, numbers = field[:1], [number(n, 0, 28) for n in field[1:].split(b",")]
+        shape, pins = (kind, len(numbers)), numbers
+        if shape in ((b"M", 2), (b"M", 3), (b"P", 2)) and self.count(b"MP") < 2:
+            # Pins sixteen apart share one PWM output.
+            self.channels += [pin % 16 for pin in pins[switched_pins(kind, pins) :]]
+        elif shape == (b"E", 1) and not self.count(b"E"):
+            pass
+        elif self.count(b"RSA") == MAX_SENSORS:
+            raise ValueError
+        elif (shape == (b"R", 3) and numbers[2] < MAX_TURNS) or (
+            shape == (b"S", 2) and numbers[1] < 2
+        ):
+            pins = numbers[:-1]
+        elif not (shape == (b"A", 1) and pins[0] in ANALOG_PINS):
+            raise ValueError
+        self.pins += pins
+        shared = len(set(self.pins)) < len(self.pins) or len(set(self.channels)) < len(
+            self.channels
+        )
+        if shared or b"-" in field or not all(pin in DIGITAL_PINS for pin in pins):
+            raise ValueError
+        self.parts.append((kind, numbers))
+
+
+class Firmware:
+    def __init__(self) -> None:
+        self.link = Link()
+        self.watchdog: WDT | None = None
+        self.motors: list[Motor] = []
+        self.standby: list[Pin] = []
+        self.sonars: list[Sonar] = []
+        self.session = self.refused_field = 0
+        self.halt("boot")
+
+    def halt(self, why: str) -> None:
+        for motor in self.motors:
+            motor.drive(0)
+        for pin in self.standby:
+            pin.value(0)
+        for sonar in self.sonars:
+            sonar.echo.irq(None)
+        self.sonars = []
+        self.idle_because = why  # empty during a session
+        self.answered_frame: int | None = None
+        self.report_at = ticks_us()
+
+    def hello(self, fields: "list[bytes]") -> None:
+        version, offered = number(fields[1], 0, 999), number(fields[2], 1, 999_999)
+        if offered == self.session:  # a repeat must not revive a session that has ended
+            return
+        self.halt("refused")
+        self.session, self.refused_field = offered, 0
+        if version != VERSION:
+            return
+        self.period, self.ping_gap = (
+            number(fields[3], 2000, 50_000),
+            number(fields[4], 10_000, 100_000),
+        )
+        pwm_hz, pin_map = number(fields[5], 50, 10_000), PinMap()
+        self.refused_field = 1
+        for field in fields[6:]:
+            pin_map.add(field)
+            self.refused_field += 1
+        if pin_map.count(b"MP") == 2:
+            self.start(pin_map.parts, pwm_hz)
+
+    def start(self, parts: "list[tuple[bytes, list[int]]]", pwm_hz: int) -> None:
+        for motor in self.motors:
+            for pin in motor.pins:  # an old PWM pin would follow a new one sixteen away
+                Pin(pin, Pin.OUT, value=0)
+        self.motors = [Motor(kind, pins, pwm_hz) for kind, pins in parts if kind in b"MP"]
+        self.standby = [Pin(pins[0], Pin.OUT, value=1) for kind, pins in parts if kind == b"E"]
+        self.sensors = [
+            Sonar(*n) if kind == b"R" else Level(*n) for kind, n in parts if kind in b"RSA"
+        ]
+        self.sonars = [sensor for sensor in self.sensors if isinstance(sensor, Sonar)]
+        self.turns = max([0] + [sonar.turn for sonar in self.sonars]) + 1
+        self.refused_field = self.frame_number = self.command_number = self.turn = 0
+        self.report_at = self.ping_at = ticks_us()
+        self.idle_because = ""
+
+    def drive(self, fields: "list[bytes]") -> None:
+        if self.idle_because or len(fields) != 6:
+            return
+        number(fields[1], self.session, self.session)
+        command, frame = number(fields[2], 0, 65535), number(fields[3], 0, 0x3FFFFFFF)
+        left, right = number(fields[4], -1000, 1000), number(fields[5], -1000, 1000)
+        newer = 0 < (command - self.command_number) % 65536 < 32768
+        if newer and 0 <= ticks_diff(ticks_us(), frame) < EXPIRY_US:
+            # The watchdog cannot be turned off again, so it waits until it is needed.
+            self.watchdog = self.watchdog or WDT(timeout=WATCHDOG_MS)
+            self.command_number, self.answered_frame = command, frame
+            self.motors[0].drive(left)
+            self.motors[1].drive(right)
+
+    def obey(self, fields: "list[bytes]") -> None:
+        try:
+            if fields[0] == b"H":
+                self.hello(fields)
+            elif fields[0] == b"D":
+                self.drive(fields)
+            elif fields[0] == b"Q" and not self.idle_because:
+                number(fields[1], self.session, self.session)
+                self.halt("quit")
+        except (ValueError, IndexError):
+            pass  # a bad command is ignored, and a bad hello stays refused
+
+    def report(self) -> None:
+        if self.idle_because:
+            self.link.send(
+                f"S {VERSION} pico {self.session} {self.idle_because} {self.refused_field}"
+            )
+            return
+        for sensor in self.sensors:
+            sensor.sample()
+        now = ticks_us()
+        values = "".join([" " + sensor.report(now) for sensor in self.sensors])
+        self.link.send(f"F {self.session} {self.frame_number} {now}{values}")
+        self.frame_number = (self.frame_number + 1) % 65536
+
+    def turn_once(self) -> None:
+        if self.watchdog:
+            self.watchdog.feed()
+        fields = self.link.receive(self.answered_frame is None)
+        now = ticks_us()
+        if self.answered_frame is not None and ticks_diff(now, self.answered_frame) >= EXPIRY_US:
+            self.halt("expired")
+        if fields:
+            self.obey(fields)
+        if self.sonars and ticks_diff(now, self.ping_at) >= 0:
+            self.ping_at = next_time(self.ping_at, self.ping_gap, now)
+            for sonar in self.sonars:
+                if sonar.turn == self.turn:
+                    sonar.ping()
+            self.turn = (self.turn + 1) % self.turns
+        if ticks_diff(now, self.report_at) >= 0:
+            self.report_at = next_time(
+                self.report_at, STATUS_US if self.idle_because else self.period, now
+            )
+            self.report()
+
+
+def next_time(due: int, every: int, now: int) -> int:
+    """Keep to the beat, but do not make up for lost time with a burst."""
+    return int(ticks_add(due if ticks_diff(now, due) < every else now, every))
+
+
+def main() -> None:
+    firmware = Firmware()
+    micropython.kbd_intr(-1)
+    try:
+        while True:
+            firmware.turn_once()
+    finally:
+        firmware.halt("quit")  # PWM would outlive this script
+        micropython.kbd_intr(3)
+
+
+main()

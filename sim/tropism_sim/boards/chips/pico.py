@@ -1,0 +1,69 @@
+"""The Pico's main.py, running unchanged in MicroPython on stand-in hardware."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+from tropism.errors import Fault
+from tropism_firmware import PICO_MAIN
+from tropism_sim.boards.chips import Event, NoEmulator
+
+INSTALL = "micromamba install -c conda-forge micropython"
+
+
+class Pico:
+    boot_time = 0.0
+
+    def __init__(self) -> None:
+        micropython = shutil.which("micropython")
+        if micropython is None:
+            raise NoEmulator(f"Simulating a Pico needs micropython on the PATH: {INSTALL}")
+        self._process = subprocess.Popen(
+            [micropython, Path(__file__).with_name("rp2040.py"), PICO_MAIN],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            start_new_session=True,
+        )
+        assert self._process.stdin and self._process.stdout
+        self._to, self._from = self._process.stdin, self._process.stdout
+        self._orders: list[str] = []
+        self.time = 0.0
+
+    def run(self, until: float) -> list[Event]:
+        self._to.write(";".join([*self._orders, f"run {int(until * 1e6) + 1}\n"]))
+        self._to.flush()
+        self._orders.clear()
+        reply = self._from.readline()
+        time, *fields = reply.rstrip().split(";")
+        if not time.isdigit():
+            raise Fault(f"MicroPython stopped:\n{reply}{self._from.read()}")
+        self.time = int(time) / 1e6
+        return [_event(*field.split()) for field in fields]
+
+    def set(self, pin: int, level: float) -> None:
+        self._orders.append(f"set {pin} {round(level * 65535)}")
+
+    def send(self, data: bytes) -> None:
+        self._orders.append(f"send {data.hex()}")
+
+    def set_listening(self, listening: bool) -> None:
+        self._orders.append(f"listen {listening:d}")
+
+    def reboot(self) -> None:
+        self._orders.append("reboot")
+
+    def hang(self) -> None:
+        self._orders.append("hang")
+
+    def close(self) -> None:
+        if self._process.returncode is None:
+            self._process.kill()
+            self._process.communicate()
+
+
+def _event(kind: str, subject: str, level: str = "0") -> Event:
+    if kind == "bytes":
+        return Event(kind, data=bytes.fromhex(subject))
+    return Event(kind, int(subject), int(level) / 65535)
