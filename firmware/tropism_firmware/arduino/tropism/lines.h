@@ -4,18 +4,17 @@
 
 const uint8_t MAX_LINE = 200;
 
+// The compiler works out a table for the CRC, since an AVR is slow at shifting 32 bits.
+constexpr uint32_t crcOf(uint32_t byte, uint8_t bits = 8) {
+  return bits ? crcOf(byte >> 1 ^ (byte & 1 ? 0xEDB88320 : 0), bits - 1) : byte;
+}
+#define CRC_4(n) crcOf(n), crcOf(n + 1), crcOf(n + 2), crcOf(n + 3)
+#define CRC_16(n) CRC_4(n), CRC_4(n + 4), CRC_4(n + 8), CRC_4(n + 12)
+#define CRC_64(n) CRC_16(n), CRC_16(n + 16), CRC_16(n + 32), CRC_16(n + 48)
+const uint32_t CRC_TABLE[256] PROGMEM = {CRC_64(0), CRC_64(64), CRC_64(128), CRC_64(192)};
+
 uint32_t addToCrc(uint32_t crc, uint8_t byte) {
-  static uint32_t nibbles[16];
-  if (!nibbles[15]) {
-    for (uint8_t n = 0; n < 16; n++) {
-      nibbles[n] = n;
-      for (uint8_t bit = 0; bit < 4; bit++) {
-        nibbles[n] = nibbles[n] >> 1 ^ (nibbles[n] & 1 ? 0xEDB88320 : 0);
-      }
-    }
-  }
-  crc = crc >> 4 ^ nibbles[(uint8_t(crc) ^ byte) & 15];
-  return crc >> 4 ^ nibbles[(uint8_t(crc) ^ byte >> 4) & 15];
+  return crc >> 8 ^ pgm_read_dword(CRC_TABLE + (uint8_t(crc) ^ byte));
 }
 
 // Gives a finished CRC's digits one at a time, from the left.
@@ -98,14 +97,25 @@ class Line {
     put(kind);
   }
 
-  void word(const char *text, char before = ' ') {
-    put(before);
+  void word(const char *text) {
+    put(' ');
     while (*text) put(*text++);
   }
 
   void number(uint32_t value, char before = ' ') {
-    char text[11];
-    word(ultoa(value, text, 10), before);
+    // Subtracting is several times quicker than dividing, and the first digit can leave at once.
+    static const uint32_t TENS[] PROGMEM = {1000000000, 100000000, 10000000, 1000000, 100000,
+                                            10000,      1000,      100,      10};
+    put(before);
+    bool begun = false;
+    for (const uint32_t &entry : TENS) {
+      uint32_t ten = pgm_read_dword(&entry);
+      char digit = '0';
+      for (; value >= ten; value -= ten) digit++;
+      begun |= digit != '0';
+      if (begun) put(digit);
+    }
+    put('0' + value);
   }
 
   void end() {
