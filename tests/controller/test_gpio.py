@@ -16,9 +16,9 @@ PHASE = ("forward = 17, backward", "phase", "forward = 22, backward", "phase")
 WIRINGS = {
     "l298n": (),
     "l298n with jumpers": NO_ENABLE,
-    "drv8833": ('"l298n"', '"drv8833"\nstandby = 16', *NO_ENABLE),
-    "tb6612": ('"l298n"', '"TB6612"\nstandby = 16'),
-    "phase_enable": ('"l298n"', '"phase_enable"', *PHASE),
+    "drv8833": ('"l298n"  #', '"drv8833"\nstandby = 16 #', *NO_ENABLE),
+    "tb6612": ('"l298n"  #', '"TB6612"\nstandby = 16 #'),
+    "phase_enable": ('"l298n"  #', '"phase_enable" #', *PHASE),
     "reversed": ("enable = 12", "enable = 12, reverse = true"),
     "capacitors": ("channel = 0", "pin = 16", "channel = 1", "pin = 18, capacitor_uf = 0.47"),
     "active high": ("pin = 5", 'pin = 5, active = "high"'),
