@@ -9,7 +9,9 @@ if TYPE_CHECKING:
     from tropism.boards import Reading as Reading
     from tropism.boards import open_board as open_board
     from tropism.brains.brain import Brain as Brain
-    from tropism.brains.loading import load_brain as load_brain
+    from tropism.brains.files import load_brain as load_brain
+    from tropism.brains.files.networks import network_inputs as network_inputs
+    from tropism.brains.files.networks import save_network as save_network
     from tropism.brains.urge import Urge as Urge
     from tropism.errors import BadInput as BadInput
     from tropism.errors import Fault as Fault
@@ -24,7 +26,8 @@ if TYPE_CHECKING:
 _HOMES = {
     "boards": ("Board", "Frame", "Reading", "open_board"),
     "brains.brain": ("Brain",),
-    "brains.loading": ("load_brain",),
+    "brains.files": ("load_brain",),
+    "brains.files.networks": ("network_inputs", "save_network"),
     "brains.urge": ("Urge",),
     "errors": ("BadInput", "Fault"),
     "loop": ("Result", "Tick", "run"),

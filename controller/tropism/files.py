@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -69,6 +69,12 @@ def read_toml(path: Path) -> dict[str, Any]:
         ) from error
     except RecursionError:
         raise too_deep from None
+
+
+def write_toml(path: Source, table: Mapping[str, Any]) -> None:
+    import tomlkit
+
+    write_text(Path(path), tomlkit.dumps(table))
 
 
 def write_text(path: Path, text: str) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tropism import status
 from tropism.boards import Board, Frame, Reading
-from tropism.brains.brain import Brain, OwnBrain, own_brain
+from tropism.brains.brain import Brain, Lesson, OwnBrain, own_brain
 from tropism.errors import BadInput, Fault
 from tropism.senses import KINDS, MAX_SILENCE, is_nonsense
 from tropism.signals import Signals
@@ -56,6 +56,7 @@ class Tick(NamedTuple):
     left: float
     right: float
     drive: str | None  # the strongest
+    lesson: Lesson | None  # what a learning brain has found out
 
 
 def run(
@@ -115,7 +116,7 @@ def _loop(
     if lacking := ", ".join(sorted(brain.needs - robot.sensors.keys())):
         raise BadInput(f"{brain.name} needs {lacking}. Load the brain for the robot that runs it.")
     names, state = list(robot.sensors), new_state(robot, brain)
-    start, elapsed = None, 0.0
+    start, elapsed, lesson = None, 0.0, None
     culprit = "The board"
     try:
         while (frame := board.read()) is not None:
@@ -142,7 +143,9 @@ def _loop(
             if watch:
                 culprit = "The watcher"
                 strongest = state.memory.strongest if brain.drives else -1
-                watch(Tick(frame, left, right, brain.drives[strongest] if strongest >= 0 else None))
+                drive = brain.drives[strongest] if strongest >= 0 else None
+                lesson = lesson or (brain.lesson(state.memory) if brain.lesson else None)
+                watch(Tick(frame, left, right, drive, lesson))
                 culprit = "The board"
     except Fault:
         raise

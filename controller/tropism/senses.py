@@ -68,6 +68,7 @@ class Senses:
     sensors: list[Feeler]  # in the order of the robot file
     roles: Roles
     radius: float
+    track: float
     top_speed: float
     time: float = 0.0  # since the motors were first allowed to move
     dt: float = 0.0
@@ -109,7 +110,7 @@ def new_senses(robot: Robot, needed: Collection[str]) -> Senses:
     names = list(robot.sensors)
     picks = {role: robot.facing(*where) for role, where in ROLES.items()}
     roles = Roles(**{role: names.index(name) if name else -1 for role, name in picks.items()})
-    return Senses(feelers, roles, robot.body.radius, robot.motors.top_speed)
+    return Senses(feelers, roles, robot.body.radius, robot.body.track, robot.motors.top_speed)
 
 
 def feel(senses: Senses, now: float, values: Sequence[float], times: Sequence[float]) -> int:

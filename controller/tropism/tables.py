@@ -60,21 +60,29 @@ class Document(Table):
 
     @classmethod
     def check(cls, table: Mapping[str, Any], origin: object) -> Self:
-        # The version comes first: a newer file's other keys are not mistakes.
-        version = next((value for key, value in table.items() if key.lower() == "format"), None)
-        if not isinstance(version, int | float):
-            cause = "missing" if version is None else "this should be a number, with no quotes"
-            raise BadInput(f"{origin}: format: {cause}. Make the first line: format = {FORMAT}")
-        if version != FORMAT:
-            raise BadInput(
-                f"{origin}: format: this Tropism reads format {FORMAT}, not {version!r}. "
-                "Upgrade Tropism, or correct the number."
-            )
+        check_format(table, origin)
         try:
             return cls.model_validate(table)
         except ValidationError as error:
             problems = [f"{origin}: {_explain(problem)}" for problem in error.errors()[:5]]
             raise BadInput("\n".join(problems)) from None
+
+
+def lookup(table: Mapping[str, Any], wanted: str) -> Any:
+    return next((value for key, value in table.items() if key.lower() == wanted), None)
+
+
+def check_format(table: Mapping[str, Any], origin: object) -> None:
+    """The version comes first: a newer file's other keys are not mistakes."""
+    version = lookup(table, "format")
+    if not isinstance(version, int | float):
+        cause = "missing" if version is None else "this should be a number, with no quotes"
+        raise BadInput(f"{origin}: format: {cause}. Make the first line: format = {FORMAT}")
+    if version != FORMAT:
+        raise BadInput(
+            f"{origin}: format: this Tropism reads format {FORMAT}, not {version!r}. "
+            "Upgrade Tropism, or correct the number."
+        )
 
 
 def _explain(problem: ErrorDetails) -> str:

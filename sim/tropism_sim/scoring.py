@@ -34,10 +34,16 @@ class Trial(NamedTuple):
     seconds: float | None = None  # otherwise the time that the world allows
     stop_at_goal: bool = True
     wear: Wear = AS_BUILT
+    miswired: frozenset[str] = frozenset()
 
     def board(self) -> SimBoard:
         return board_class(self.via)(
-            self.robot, self.world(), self.seed, stop_at_goal=self.stop_at_goal, wear=self.wear
+            self.robot,
+            self.world(),
+            self.seed,
+            stop_at_goal=self.stop_at_goal,
+            wear=self.wear,
+            miswired=self.miswired,
         )
 
 

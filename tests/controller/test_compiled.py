@@ -18,7 +18,7 @@ def test_the_control_step_compiles_and_gives_the_same_duties(robot):
         tropism.run(robot, brain, board, watch=ticks.append)
         state = compiling.record(new_state(robot, brain))
         assert len(ticks) > 200
-        for frame, left, right, _ in ticks:
+        for frame, left, right, *_ in ticks:
             readings = [frame.readings.get(n, (np.nan, -np.inf)) for n in robot.sensors]
             values, times = np.array(readings).T.copy()
             duties = compiled(brain.settings, state, frame.time, values, times)[:2]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tropism.brains.drives.arrival import Arrival, ArrivalMemory, arrival
 from tropism.brains.drives.aversion import Aversion, AversionMemory, aversion
-from tropism.brains.drives.light import Light, LightMemory, light
+from tropism.brains.drives.light import Light, LightMemory, Sighting, light, unseen_for
 from tropism.brains.drives.unstick import Unstick, UnstickMemory, unstick
 from tropism.brains.drives.wall import Wall, WallMemory, wall
 from tropism.brains.eyes import Eye, Eyes, look
@@ -36,6 +36,7 @@ class Blend(NamedTuple):
 class BlendMemory:
     eyes: Eyes = field(default_factory=lambda: Eyes(Eye(), Eye()))
     light: LightMemory = field(default_factory=LightMemory)
+    sighting: Sighting = field(default_factory=Sighting)
     wall: WallMemory = field(default_factory=WallMemory)
     aversion: AversionMemory = field(default_factory=AversionMemory)
     arrival: ArrivalMemory = field(default_factory=ArrivalMemory)
@@ -110,6 +111,10 @@ def _status(senses: Senses, settings: Blend, memory: BlendMemory) -> int:
     if settings.finish == OUTSIDE and is_outside(senses, memory.outside):
         return OUTSIDE
     seeking = settings.finish == AT_LAMP and settings.light.weight > 0.0
-    if seeking and senses.time - memory.light.seen_at > settings.light.patience:
+    if (
+        seeking
+        and unseen_for(senses, memory.eyes, settings.light, memory.sighting)
+        > settings.light.patience
+    ):
         return NO_LAMP
     return RUNNING

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tropism.senses import Senses
 from tropism.status import DONE, RUNNING
@@ -16,6 +16,13 @@ Think = Callable[[Senses, Any, Any], tuple[float, float, int]]
 OwnBrain = Callable[[Senses], tuple[float, float] | None]
 
 
+class Lesson(NamedTuple):
+    """What a brain has learned: in words, and as the tables of a brain file that knows it."""
+
+    words: list[str]
+    file: dict[str, Any]
+
+
 @dataclass(frozen=True)
 class Brain:
     """A brain keeps nothing between runs, so one can serve many."""
@@ -25,6 +32,9 @@ class Brain:
     needs: frozenset[str]  # the sensors without which it must not move
     settings: Any = None
     new_memory: Callable[[], Any] = lambda: None
+    finish: int = DONE  # the status that means success, or RUNNING if it never stops by itself
+    home: str = "room"  # the kind of world that it is made for
+    lesson: Callable[[Any], Lesson | None] | None = None  # from its memory, once it has one
     drives: tuple[str, ...] = ()  # with these, memory.strongest is a place among them
 
 

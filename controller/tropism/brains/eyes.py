@@ -32,8 +32,8 @@ class Eyes:
 
 
 def look(senses: Senses, eyes: Eyes) -> None:
-    left = _rise(eyes.left, senses.light_left + DARK_LUX, senses.dt)
-    right = _rise(eyes.right, senses.light_right + DARK_LUX, senses.dt)
+    left = rise(eyes.left, senses.light_left, senses.dt)
+    right = rise(eyes.right, senses.light_right, senses.dt)
     # Each eye sees the part of the light that lies along its own axis.
     a = senses.sensors[senses.roles.light_left].angle
     b = senses.sensors[senses.roles.light_right].angle
@@ -47,8 +47,9 @@ def forget_floors(eyes: Eyes) -> None:
     eyes.left.floor = eyes.right.floor = inf
 
 
-def _rise(eye: Eye, lux: float, dt: float) -> float:
+def rise(eye: Eye, lux: float, dt: float) -> float:
     """How far an eye is above its floor, as a share of that floor."""
+    lux += DARK_LUX
     eye.lux += (lux - eye.lux) * (min(dt / SETTLE, 1.0) if eye.floor < inf else 1.0)
     eye.floor = min(eye.floor, eye.lux)
     return max(lux / eye.floor - 1.0, 0.0)

@@ -8,7 +8,7 @@ import click
 
 from tropism.errors import BadInput, Fault, suggest
 
-VERBS = ("run", "sim", "score", "show", "flash", "stop")
+VERBS = ("run", "sim", "score", "lab", "show", "flash", "stop")
 
 
 class Verbs(click.Group):

@@ -63,6 +63,9 @@ settings = click.option(
     help="Change a setting of the brain, such as speed=0.3 or wall.side=left.",
 )
 port = click.option("--port", help="A serial port's path or pyserial URL. [default: found on USB]")
+save = click.option(
+    "--save", metavar="FILE", help="Keep what a rules brain learns, as a brain file."
+)
 as_json = click.option(
     "--json", "as_json", is_flag=True, callback=_note_json, help="Print one JSON object."
 )

@@ -6,6 +6,7 @@ import click
 import tropism
 from tropism.boards import BOARDS
 from tropism.cli import options
+from tropism.cli.pupil import Pupil
 from tropism.errors import BadInput
 from tropism.loop import DEFAULT_SECONDS
 from tropism.status import RUNNING
@@ -21,6 +22,7 @@ from tropism.status import RUNNING
 )
 @options.port
 @options.settings
+@options.save
 @options.seconds(f"{DEFAULT_SECONDS:g}")
 @options.as_json
 def run(
@@ -29,6 +31,7 @@ def run(
     via: str | None,
     port: str | None,
     settings: dict[str, Any],
+    save: str | None,
     seconds: float | None,
     as_json: bool,
 ) -> None:
@@ -45,14 +48,18 @@ def run(
         )
     robot, brain = options.load(robot_name, brain_name, settings)
     seconds = seconds or DEFAULT_SECONDS
+    pupil = Pupil(brain, save, quiet=as_json)
     board = tropism.open_board(robot, via, port)
     click.echo(
         f"Running {brain.name} on {robot.origin} for up to {seconds:g} s. Ctrl-C stops it.",
         err=True,
     )
-    result = tropism.run(robot, brain, board, seconds)
+    with pupil:
+        result = tropism.run(robot, brain, board, seconds, watch=pupil)
     click.echo(
-        json.dumps(result._asdict()) if as_json else f"{result.message} ({result.seconds:.1f} s)"
+        json.dumps(result._asdict() | pupil.report())
+        if as_json
+        else f"{result.message} ({result.seconds:.1f} s)"
     )
-    missed = result.reason in ("time", "no lamp") and brain.settings.finish != RUNNING
+    missed = result.reason in ("time", "no lamp") and brain.finish != RUNNING
     click.get_current_context().exit(int(missed))

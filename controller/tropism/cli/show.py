@@ -1,6 +1,6 @@
 import click
 
-from tropism.brains.loading import BRAINS
+from tropism.brains.files import BRAINS
 from tropism.files import PRESETS
 from tropism.robot import ROBOTS
 

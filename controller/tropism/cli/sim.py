@@ -6,6 +6,7 @@ import click
 
 from tropism.cli import options
 from tropism.cli.progress import Progress
+from tropism.cli.pupil import Pupil
 from tropism.cli.trials import Plan, trial_options
 from tropism.errors import BadInput
 from tropism.files import write_text
@@ -20,8 +21,9 @@ from tropism_sim.worlds.world import World
 @options.brain
 @click.argument("world", required=False)
 @trial_options
+@options.save
 @click.option("--out", default="run.svg", show_default=True, metavar="FILE", help="The picture.")
-def sim(world: str | None, out: str, as_json: bool, **given: Any) -> None:
+def sim(world: str | None, out: str, save: str | None, as_json: bool, **given: Any) -> None:
     """Make one simulated run, with a picture.
 
     BRAIN is lamp, maze or a brain file. WORLD is room, boxes, shadows, maze, a world file or a
@@ -32,15 +34,15 @@ def sim(world: str | None, out: str, as_json: bool, **given: Any) -> None:
     if world and Path(world).is_dir() and not is_generator(world):
         raise BadInput(f"{world} is a folder. Name one file in it, or run them all: tropism score")
     plan = Plan(**given)
-    trial = plan.trial(
-        world or ("boxes" if plan.brain.settings.light.weight else "maze"), plan.seed
-    )
+    trial = plan.trial(world or plan.brain.home, plan.seed)
     board = trial.board()
     trace = Trace(board)
-    with Progress(plan.seconds or board.world.seconds, "s") as progress:
+    pupil = Pupil(plan.brain, save, quiet=as_json)
+    with pupil, Progress(plan.seconds or board.world.seconds, "s") as progress:
 
         def watch(tick: Tick) -> None:
             trace(tick)
+            pupil(tick)
             progress.reach(tick.frame.time)
 
         outcome = attempt(trial, board, watch)
@@ -48,7 +50,8 @@ def sim(world: str | None, out: str, as_json: bool, **given: Any) -> None:
     verdict, *advice = _verdict(outcome, board.world)
     write_text(Path(out), draw(trace, title, verdict))
     if as_json:
-        click.echo(json.dumps(outcome._asdict() | {"robot": plan.robot.origin, "picture": out}))
+        details = {"robot": plan.robot.origin, "picture": out}
+        click.echo(json.dumps(outcome._asdict() | details | pupil.report()))
     else:
         click.echo(
             "\n".join([f"{title}. Robot: {plan.robot.origin}, via {plan.via}.", verdict, *advice])

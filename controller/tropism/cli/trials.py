@@ -10,6 +10,7 @@ import click
 from tropism.cli import options
 from tropism.status import AT_LAMP, OUTSIDE
 from tropism_sim.boards import VIAS
+from tropism_sim.boards.direct import MISWIRINGS
 from tropism_sim.scoring import Trial
 from tropism_sim.worlds import load_world
 
@@ -33,6 +34,12 @@ _OPTIONS = (
         help="Leave the brain to stop by itself, as on a real robot. "
         "A maze gets the lamp or the exit that its finish setting looks for.",
     ),
+    click.option(
+        "--miswire",
+        type=click.Choice((*MISWIRINGS, "random"), case_sensitive=False),
+        multiple=True,
+        help="Wire the robot wrongly, without telling its brain. random takes a mix from the seed.",
+    ),
     options.as_json,
 )
 
@@ -53,6 +60,7 @@ class Plan:
     via: str
     cell: float | None
     self_stop: bool
+    miswire: tuple[str, ...]
 
     def __post_init__(self) -> None:
         robot_name = options.own_robot(self.robot_name) or "reference"
@@ -60,8 +68,10 @@ class Plan:
 
     def trial(self, world: str, seed: int) -> Trial:
         endings = {AT_LAMP: "lamp", OUTSIDE: "exit"} if self.self_stop else {}
-        ending = endings.get(self.brain.settings.finish, "none")
+        ending = endings.get(self.brain.finish, "none")
         build = partial(load_world, world, seed, cell=self.cell, ending=ending)
-        return Trial(
-            self.robot, self.brain, build, seed, self.via, self.seconds, not self.self_stop
-        )
+        # Sixteen seeds in a row go through all sixteen mixes.
+        drawn = [fault for bit, fault in enumerate(MISWIRINGS) if seed >> bit & 1]
+        faults = frozenset(drawn if "random" in self.miswire else self.miswire)
+        trial = Trial(self.robot, self.brain, build, seed, self.via, self.seconds)
+        return trial._replace(stop_at_goal=not self.self_stop, miswired=faults)

@@ -23,7 +23,7 @@ NO_ECHO_PULSE = 0.038
 class Circuit:
     def __init__(self, board: SimBoard, wiring: Wiring) -> None:
         self._rig, self._sim, self._rng = board.rig, board.sim, board.rng
-        self._wiring = wiring
+        self._wiring, self._turn_wheels = wiring, board.turn_wheels
         self.mounts = dict(zip(board.robot.sensors, board.rig.mounts, strict=True))
         self._edges: list[tuple[float, int, bool]] = []
 
@@ -32,7 +32,7 @@ class Circuit:
 
     def power(self, level: Callable[[int], float]) -> None:
         """Set the motors from the duty on each pin, by the driver chip's truth table."""
-        wiring, truth = self._wiring, self._sim.truth
+        wiring = self._wiring
         awake = 1.0 if wiring.standby is None else level(wiring.standby)
 
         def duty(motor: MotorWires) -> float:
@@ -43,7 +43,7 @@ class Circuit:
                 way = level(motor.forward or 0) - level(motor.backward or 0)
             return way * enable * awake * (-1 if motor.reverse else 1)
 
-        truth.left.duty, truth.right.duty = duty(wiring.left), duty(wiring.right)
+        self._turn_wheels(duty(wiring.left), duty(wiring.right))
 
     def trigger(self, sonar: str, now: float) -> None:
         metres = ping(

@@ -6,16 +6,19 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from tropism.boards import Frame, Reading, limit_duties
-from tropism.errors import Fault
+from tropism.errors import BadInput, Fault, suggest
 from tropism_sim.quirks import Wear
 from tropism_sim.simulation import advance, in_goal, new_simulation, tick
 from tropism_sim.worlds.world import Pose
 
 if TYPE_CHECKING:
+    from collections.abc import Collection
+
     from tropism.robot import Robot
     from tropism_sim.worlds.world import World
 
 AS_BUILT = Wear()
+MISWIRINGS = ("swap-motors", "reverse-left", "reverse-right", "swap-lights")
 COASTING = 1.0
 
 
@@ -36,10 +39,20 @@ class SimBoard:
         *,
         stop_at_goal: bool = True,
         wear: Wear = AS_BUILT,
+        miswired: Collection[str] = (),
     ) -> None:
         self.robot, self.world, self.stop_at_goal = robot, world, stop_at_goal
         self.wiring = None if self.via == "direct" else robot.wired(self.via)
         self.rig, self.sim, self.rng = new_simulation(robot, world, seed, wear)
+        for fault in set(miswired) - set(MISWIRINGS):
+            raise BadInput(f"miswired: {fault!r} is not known. {suggest(fault, MISWIRINGS)}")
+        self._miswired = miswired
+        if "swap-lights" in miswired:
+            mounts, lights = list(self.rig.mounts), robot.named("light")
+            places = [list(robot.sensors).index(name) for name in lights]
+            for place, other in zip(places, reversed(places), strict=True):
+                mounts[place] = self.rig.mounts[other]
+            self.rig = self.rig._replace(mounts=mounts)
         self._names = list(robot.sensors)
         self._ticks = 0
         self._closed = False
@@ -84,8 +97,15 @@ class SimBoard:
         return Frame(now, {name: Reading(value, at) for name, value, at in readings if at > -inf})
 
     def drive(self, left: float, right: float) -> None:
-        truth = self.sim.truth
-        truth.left.duty, truth.right.duty = limit_duties(left, right)
+        self.turn_wheels(*limit_duties(left, right))
+
+    def turn_wheels(self, left: float, right: float) -> None:
+        """What comes out of the motor driver, onto the wheels that it is really wired to."""
+        faults, truth = self._miswired, self.sim.truth
+        if "swap-motors" in faults:
+            left, right = right, left
+        truth.left.duty = -left if "reverse-left" in faults else left
+        truth.right.duty = -right if "reverse-right" in faults else right
 
     def close(self) -> None:
         self._closed = True

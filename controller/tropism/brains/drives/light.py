@@ -39,15 +39,23 @@ class LightMemory:
     look_at: float = 0.0  # when it will next look round
     brightest: float = 0.0
     vain_looks: int = 0  # since the lamp last grew brighter
+
+
+@dataclass(slots=True)
+class Sighting:
     glow: float = 0.0  # smoothed, so that noise is not taken for a lamp
     seen_at: float = 0.0
 
 
+def unseen_for(senses: Senses, eyes: Eyes, settings: Light, sighting: Sighting) -> float:
+    sighting.glow += (eyes.glow - sighting.glow) * min(senses.dt / STEADY_TIME, 1.0)
+    if sighting.glow > settings.faintest:
+        sighting.seen_at = senses.time
+    return senses.time - sighting.seen_at
+
+
 def light(senses: Senses, eyes: Eyes, settings: Light, memory: LightMemory, speed: float) -> Urge:
     seen = eyes.glow > settings.faintest
-    memory.glow += (eyes.glow - memory.glow) * min(senses.dt / STEADY_TIME, 1.0)
-    if memory.glow > settings.faintest:
-        memory.seen_at = senses.time
     if memory.looking != 0.0:
         _look_round(senses, eyes, memory, seen)
     elif seen and eyes.glow > BRIGHTER * memory.brightest:

@@ -1,0 +1,66 @@
+"""Brain files. Each kind has a module that checks its file and fits it to a robot."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from tropism.brains.brain import Brain
+from tropism.brains.files.drives import DrivesFile, OwnDrive
+from tropism.brains.files.networks import NetworkFile, NeuronFile
+from tropism.brains.files.rules import RulesFile
+from tropism.brains.files.shared import BrainFile
+from tropism.errors import BadInput, suggest
+from tropism.files import Source, find, read_toml
+from tropism.robot import Robot
+from tropism.tables import check_format, lookup
+
+BRAINS = ("lamp", "maze", "rules", "neuron")
+KINDS: dict[str, type[BrainFile]] = {
+    "drives": DrivesFile,
+    "rules": RulesFile,
+    "neuron": NeuronFile,
+    "network": NetworkFile,
+}
+
+
+def load_brain(
+    source: Source,
+    robot: Robot,
+    /,
+    *,
+    drives: Iterable[tuple[OwnDrive, float]] = (),
+    **settings: object,
+) -> Brain:
+    """A brain from a preset's name or a TOML file.
+
+    Keywords override the file: `speed=0.3`, or `wall={"side": "left"}`.
+    `drives` adds your own, each with its weight.
+    """
+    path = find(source, "brain", BRAINS)
+    if path.suffix.lower() in (".txt", ".maz", ".map", ".num"):
+        raise BadInput(
+            f"{source} looks like a maze. The brain comes first: tropism sim maze {source}"
+        )
+    table = _override(read_toml(path), settings)
+    check_format(table, source)
+    kind = str(lookup(table, "kind") or "").strip().lower()
+    if kind not in KINDS:
+        cause = f"{kind!r:.40} is not known" if kind else "missing"
+        raise BadInput(f"{source}: kind: {cause}. {suggest(kind, KINDS)}")
+    file = KINDS[kind].check(table, source)
+    if isinstance(file, DrivesFile):
+        return file.fit(robot, str(source), list(drives))
+    if list(drives):
+        raise BadInput(
+            f"{source} is not a blend of drives, so it cannot take yours. Use lamp or maze."
+        )
+    return file.fit(robot, str(source))
+
+
+def _override(table: Mapping[str, Any], changes: Mapping[str, object]) -> dict[str, Any]:
+    merged = dict(table)
+    for key, value in changes.items():
+        old = merged.pop(next((k for k in merged if k.lower() == key.lower()), key), None)
+        if isinstance(old, Mapping) and isinstance(value, Mapping):
+            value = _override(old, value)
+        merged[key] = value
+    return merged

@@ -1,0 +1,76 @@
+"""The file for the rule learner, with or without what it has learned."""
+
+from functools import partial
+from typing import Annotated, Any
+
+from tropism.brains import rule_learner
+from tropism.brains.brain import Brain, Lesson
+from tropism.brains.drives.arrival import Arrival
+from tropism.brains.drives.light import Light
+from tropism.brains.files.shared import FOR_ARRIVING, BrainFile, demand_roles, table_of
+from tropism.brains.rule_learner import LOOKING, OBEYING, Learner, LearnerMemory
+from tropism.brains.rules import Words, in_words
+from tropism.robot import Robot
+from tropism.senses import ROLES
+from tropism.status import AT_LAMP
+from tropism.tables import FORMAT, Table, meaning
+
+WAYS = {"forward": 1, "backward": -1}
+
+
+class Moves(Table):
+    left_motor: Annotated[int, meaning(WAYS)]
+    right_motor: Annotated[int, meaning(WAYS)]
+
+
+class Learned(Table):
+    left_brighter: Moves
+    lamp_ahead: Moves
+
+
+class RulesFile(BrainFile):
+    light: Annotated[Light, table_of(Light)] = Light()
+    arrival: Annotated[Arrival, table_of(Arrival)] = Arrival()
+    when: Learned | None = None
+
+    def fit(self, robot: Robot, name: str) -> Brain:
+        needs = demand_roles(robot, f"{name}: the rule learner", FOR_ARRIVING, "use another brain")
+        rules = [0] * 4
+        if self.when:
+            side, ahead = self.when.left_brighter, self.when.lamp_ahead
+            rules = [side.left_motor, ahead.left_motor, side.right_motor, ahead.right_motor]
+        left, right = (robot.facing(*ROLES[eye]) for eye in ("light_left", "light_right"))
+        words = Words(
+            scanners=((f"{left} is brighter", f"{right} is brighter"), ("both are as bright", "")),
+            moves=(
+                ("run the left motor forward", "run the left motor backward"),
+                ("the right motor forward", "the right motor backward"),
+            ),
+        )
+        settings = Learner(self.speed, self.light, self.arrival)
+        return Brain(
+            name=name,
+            think=rule_learner.think,
+            needs=frozenset(needs),
+            settings=settings,
+            new_memory=partial(_new_memory, rules),
+            finish=AT_LAMP,
+            lesson=partial(_lesson, settings, words),
+        )
+
+
+def _new_memory(rules: list[int]) -> LearnerMemory:
+    return LearnerMemory(list(rules), LOOKING)
+
+
+def _lesson(settings: Learner, words: Words, memory: LearnerMemory) -> Lesson | None:
+    if memory.stage != OBEYING:
+        return None
+    ways = ["forward" if rule > 0 else "backward" for rule in memory.rules]
+    when = {
+        key: {"left_motor": ways[scanner], "right_motor": ways[2 + scanner]}
+        for scanner, key in enumerate(Learned.model_fields)
+    }
+    file: dict[str, Any] = {"format": FORMAT, "kind": "rules", "speed": settings.speed}
+    file |= {"light": settings.light._asdict(), "arrival": settings.arrival._asdict(), "when": when}
+    return Lesson(in_words(memory.rules, words), file)

@@ -1,0 +1,122 @@
+"""A brain that starts knowing nothing of its wiring, and learns which move makes what brighter.
+
+One wheel alone can only pivot the robot, however it is wired, so that is how each is tried. Two
+scanners come from the eyes: to which side the lamp is, and whether it is ahead.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from math import cos, sin, tau
+from typing import NamedTuple
+
+from tropism.brains.drives.arrival import Arrival, ArrivalMemory, arrival
+from tropism.brains.drives.light import Light, Sighting, unseen_for
+from tropism.brains.eyes import Eye, Eyes, look
+from tropism.brains.rules import obey, sign
+from tropism.maths import clamp
+from tropism.senses import Senses
+from tropism.status import AT_LAMP, NO_LAMP, RUNNING
+
+SIDE, AHEAD = 0, 1
+LOOKING, TRYING_FIRST, TRYING_SECOND, TRYING_BOTH, OBEYING = range(5)
+PIVOT = 1.15 * tau  # by its own reckoning, which a weak battery makes too hopeful
+GENTLY = 0.22  # metres a second
+STEERING = 0.18  # metres a second at each wheel, for each radian to the lamp
+FACING = 0.25
+SHUFFLE = 0.15  # metres that it tries one way before the other
+REST = 0.5
+CONVINCED = 0.15  # the share by which the lamp must have brightened or dimmed
+STOP_GAP = 0.06
+
+
+class Learner(NamedTuple):
+    speed: float
+    light: Light
+    arrival: Arrival
+
+
+@dataclass(slots=True)
+class LearnerMemory:
+    rules: list[int]
+    stage: int
+    began: float = 0.0  # the heading when this pivot began
+    evidence: float = 0.0
+    guess: int = 1
+    eyes: Eyes = field(default_factory=lambda: Eyes(Eye(), Eye()))
+    ahead: float = 0.0  # the glow's parts on the last tick
+    aside: float = 0.0
+    to_go: float = 0.0
+    rested: float = 0.0
+    total: float = 0.0  # of the glow, over that rest
+    last_glow: float = 0.0
+    sighting: Sighting = field(default_factory=Sighting)
+    arrival: ArrivalMemory = field(default_factory=ArrivalMemory)
+
+
+def think(senses: Senses, settings: Learner, memory: LearnerMemory) -> tuple[float, float, int]:
+    eyes = memory.eyes
+    look(senses, eyes)
+    lost = unseen_for(senses, eyes, settings.light, memory.sighting) > settings.light.patience
+    if memory.stage < TRYING_BOTH:
+        first, second = _pivot(senses, memory)
+    else:
+        first, second = _approach(senses, settings, memory)
+    status = AT_LAMP if memory.arrival.there else NO_LAMP if lost else RUNNING
+    return (first + second) / 2.0, (second - first) / senses.track, status
+
+
+def _pivot(senses: Senses, memory: LearnerMemory) -> tuple[float, float]:
+    """Go once round to find the lamp, and then once on each motor to see what it does."""
+    eyes, motor = memory.eyes, 1 if memory.stage == TRYING_SECOND else 0
+    ahead, aside = eyes.glow * cos(eyes.bearing), eyes.glow * sin(eyes.bearing)
+    # A move earns credit when things brighten, for the side on which the lamp then was.
+    memory.evidence += (ahead - memory.ahead) * (aside + memory.aside) / 2.0
+    memory.ahead, memory.aside = ahead, aside
+    if abs(senses.heading - memory.began) > PIVOT:
+        seen = memory.sighting.seen_at > max(senses.time - PIVOT * senses.track / GENTLY, 0.0)
+        if memory.stage != LOOKING:
+            memory.rules[2 * motor + SIDE] = 1 if memory.evidence > 0.0 else -1
+        if not seen:
+            memory.stage = LOOKING
+        else:
+            memory.stage = OBEYING if memory.rules[AHEAD] else memory.stage + 1
+        memory.began, memory.evidence = senses.heading, 0.0
+    return (0.0, GENTLY) if motor else (GENTLY, 0.0)
+
+
+def _approach(senses: Senses, settings: Learner, memory: LearnerMemory) -> tuple[float, float]:
+    eyes, rules = memory.eyes, memory.rules
+    seen = eyes.glow > settings.light.faintest
+    side = STEERING * (clamp(eyes.bearing, -1.0, 1.0) if seen else 1.0)
+    facing = seen and abs(eyes.bearing) < FACING
+    if memory.stage == TRYING_BOTH:
+        push = _shuffle(senses, memory, facing)
+        return rules[SIDE] * (side + push), rules[2 + SIDE] * (side - push)
+    ahead = settings.speed * max(1.0 - abs(eyes.bearing), 0.0) if seen else 0.0
+    urge = arrival(senses, eyes, settings.arrival, memory.arrival, ahead)
+    ahead = min(urge.forward if urge.strength else ahead, max(senses.front - STOP_GAP, 0.0) * 2.0)
+    return obey(rules, 0, side, ahead), obey(rules, 1, side, ahead)
+
+
+def _shuffle(senses: Senses, memory: LearnerMemory, facing: bool) -> float:
+    """Two motors whose turns cancel go straight. Try both ways, to see which is toward the lamp."""
+    if not facing:
+        return 0.0
+    if memory.to_go > 0.0:
+        memory.to_go -= GENTLY * senses.dt
+        return GENTLY * memory.guess
+    # It stands still at each end, and looks for long enough to see through the noise.
+    memory.rested += senses.dt
+    memory.total += memory.eyes.glow * senses.dt
+    if memory.rested > REST:
+        glow = memory.total / memory.rested
+        if memory.last_glow > 0.0:
+            memory.evidence += memory.guess * (glow / memory.last_glow - 1.0)
+        memory.last_glow, memory.rested, memory.total = glow, 0.0, 0.0
+        memory.to_go, memory.guess = SHUFFLE, -memory.guess
+        if abs(memory.evidence) > CONVINCED:
+            memory.rules[AHEAD] = sign(memory.evidence) * memory.rules[SIDE]
+            memory.rules[2 + AHEAD] = -sign(memory.evidence) * memory.rules[2 + SIDE]
+            memory.stage = OBEYING
+    return 0.0

@@ -1,0 +1,42 @@
+"""A genetic algorithm for any cost that can be worked out for a whole population at once."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from tropism.learning.network import Array
+
+
+class Generation(NamedTuple):
+    best: Array  # its genes
+    best_cost: float
+    mean_cost: float
+
+
+def evolve(
+    cost: Callable[[Array], Array],
+    population: Array,
+    rng: np.random.Generator,
+    survive: float = 0.25,
+    mutation: float = 0.00001,
+) -> Iterator[Generation]:
+    """Breed for as long as you keep asking.
+
+    `population` has a column of genes for each member, and `cost` gives a number for each column.
+    The cheapest survive. Each child takes every gene from one of two random survivors, and then
+    each gene is nudged by up to `mutation`.
+    """
+    genes, size = population.shape
+    kept = max(round(size * survive), 1)
+    shape = genes, size - kept
+    while True:
+        costs = np.nan_to_num(cost(population), nan=np.inf, posinf=np.inf)
+        best = costs.argmin()
+        yield Generation(population[:, best].copy(), float(costs[best]), float(costs.mean()))
+        survivors = population.take(costs.argpartition(kept - 1)[:kept], axis=1)
+        mothers, fathers = rng.integers(kept, size=(2, size - kept))
+        parents = fathers + rng.integers(2, size=shape, dtype=bool) * (mothers - fathers)
+        children = survivors.take(parents + kept * np.arange(genes)[:, None])
+        children += (rng.random(shape, dtype=np.float32) - 0.5) * (2 * mutation)
+        population = np.hstack([survivors, children])
