@@ -15,11 +15,13 @@ lint: .venv/.lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# DATA is a folder that holds mazes/ and barn/. See docs/results.md.
+# DATA is a folder that holds mazes/, barn/ and scitos/. See docs/results.md.
 bench: .venv/.test
+	$(BIN)/pip install -q "pip>=25.1" && $(BIN)/pip install -q --group bench
 	$(BIN)/python benchmarks/scores.py $(DATA)
 	PYTHONPATH=tests $(BIN)/python benchmarks/timing.py
 	PYTHONPATH=tests $(BIN)/python benchmarks/link.py
+	$(BIN)/python benchmarks/learning.py $(DATA)
 
 # On a Pi, lgpio comes from apt, so the environment must see the system's packages.
 $(BIN)/python:

@@ -67,9 +67,9 @@ def scitos(data: Path) -> None:
         for seed in range(3):
             rng = np.random.default_rng(seed)
             network = Network.random((sensors, 64, 4), rng)
-            for _ in range(60):
+            for epoch in range(60):
                 order = rng.permutation(cut)
-                network.learn(inputs[order], np.eye(4)[moves[order]])
+                network.learn(inputs[order], np.eye(4)[moves[order]], rate=1 - epoch / 60)
             ours.append((network(inputs[cut:]).argmax(axis=1) == moves[cut:]).mean())
             peer = MLPClassifier((64,), max_iter=1000, random_state=seed)
             theirs.append(peer.fit(inputs[:cut], moves[:cut]).score(inputs[cut:], moves[cut:]))

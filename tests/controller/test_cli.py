@@ -117,5 +117,7 @@ def test_the_real_robot_does_not_load_the_simulator_or_numpy():
 
 
 @pytest.mark.parametrize("example", sorted(EXAMPLES.glob("own_*.py")), ids=lambda path: path.name)
-def test_the_examples_run(example):
-    assert "reached: True" in subprocess.check_output([sys.executable, example], text=True)
+def test_the_examples_run(example, tmp_path):
+    assert "reached: True" in subprocess.check_output(
+        [sys.executable, example], text=True, cwd=tmp_path
+    )

@@ -88,7 +88,7 @@ def test_unreadable_files_are_refused(tmp_path, data, message):
 VALUES = ["-1", "1e400", "true", '"x"', "[]", "[1]", "{}", "{ a = 1 }", "2020-01-01", "9" * 400]
 
 
-@given(st.sampled_from(["reference", "lamp", "maze"]), st.data())
+@given(st.sampled_from(["reference", "lamp", "maze", "rules", "neuron"]), st.data())
 def test_any_wrong_value_loads_or_is_refused_cleanly(robot, tmp_path_factory, preset, data):
     text = (PRESETS / f"{preset}.toml").read_text()
     spot = data.draw(st.sampled_from(list(re.finditer(r'(?<== )([-\d.]+|"\w+"|\{.*\})', text))))

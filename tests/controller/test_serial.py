@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 import tropism
 from links import FLOOR, HOST_MISHAPS, Plugged, Watched, lose_lines, spoil
+from processes import RUN, Pi
 from tropism import BadInput, Fault
 from tropism.boards.serial import board as serial_board
 from tropism.boards.serial import ports, protocol
@@ -204,7 +205,8 @@ def test_a_port_that_cannot_be_opened_gets_its_cure(tmp_path, monkeypatch):
         raise PermissionError(13, "Permission denied")
 
     monkeypatch.setattr(os, "open", forbidden)
-    with pytest.raises(Fault, match=f"adduser .USER {tmp_path.group()}"):
+    monkeypatch.setattr(type(tmp_path), "group", lambda path: "uucp")
+    with pytest.raises(Fault, match=r"adduser \$USER uucp"):
         ports.open_port(str(tmp_path))
 
 
@@ -243,3 +245,21 @@ def test_over_a_pty_stop_ends_a_run_and_another_can_start(plugged):
     assert "stopped by tropism stop" in process.communicate(timeout=30)[0]
     plugged.pi.wait(lambda: plugged.duties == (0, 0))
     assert plugged.driving().poll() is None
+
+
+def test_stop_reaches_a_run_that_is_still_connecting(tmp_path):
+    with closing(Pi(tmp_path)) as pi:
+        ends = os.openpty()
+        process = pi.start(*RUN, "--via", "uno", "--port", os.ttyname(ends[1]))
+        assert b"$H" in os.read(ends[0], 100)
+        assert pi.finish("-m", "tropism", "stop")[0] == 0
+        assert "stopped by tropism stop" in process.communicate(timeout=30)[0]
+        os.close(ends[0]), os.close(ends[1])
+
+
+def test_a_backlog_that_comes_in_bursts_is_skipped(robot, via, monkeypatch):
+    with closing(board_class(via)(robot, FLOOR)) as board:
+        board.read()
+        board.cable.sleep(3)
+        monkeypatch.setattr(type(board.cable), "in_waiting", 0)
+        assert board.read().time > 2.7

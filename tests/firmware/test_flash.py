@@ -91,7 +91,7 @@ def test_someones_own_main_is_kept_and_ours_is_not(via, tmp_path):
         (tmp_path / "main.py").write_text(text)
         subprocess.run(["micropython", "-c", flashing.KEEP_MAIN], cwd=tmp_path, check=True)
     kept = {path.name: path.read_text() for path in tmp_path.glob("*before*")}
-    assert kept == {"main_before_tropism.py": "first", "old_main_before_tropism.py": "second"}
+    assert kept == {"main_before_tropism.py": "second", "old_main_before_tropism.py": "first"}
 
 
 @pytest.mark.parametrize("via", ["pico"], indirect=True)

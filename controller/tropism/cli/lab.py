@@ -30,7 +30,7 @@ def present(experiment: Lab, as_json: bool, pause: float) -> None:
     def show(picture: Picture) -> None:
         pictures[:] = [picture]
         if sys.stdout.isatty() and not as_json:
-            lines = _fit(picture().split("\n"), shutil.get_terminal_size().lines - 1)
+            lines = fit(picture().split("\n"), shutil.get_terminal_size().lines - 1)
             click.echo("\x1b[H" + "\x1b[K\n".join(lines) + "\x1b[J", nl=False)
             time.sleep(pause)
 
@@ -42,7 +42,7 @@ def present(experiment: Lab, as_json: bool, pause: float) -> None:
     click.echo(json.dumps(found) if as_json else pictures[0]())
 
 
-def _fit(lines: list[str], height: int) -> list[str]:
+def fit(lines: list[str], height: int) -> list[str]:
     """In a short terminal, fold together the screen's rows, which lie between two rules."""
     rules = [i for i, line in enumerate(lines) if line.startswith("-" * 80)]
     if len(lines) <= height or len(rules) != 2:

@@ -1,3 +1,5 @@
+import os
+
 import click
 
 from tropism.boards.stopping import stop_runs
@@ -9,6 +11,10 @@ from tropism.errors import BadInput
 @options.robot
 def stop(robot_name: str | None) -> None:
     """Stop the motors, whatever left them running."""
+    if os.name != "posix":
+        raise BadInput(
+            "tropism stop cannot reach a run on this system. Press Ctrl-C in its window."
+        )
     if stop_runs():
         click.echo("The run was stopped, and the motors are off.")
         return
@@ -26,7 +32,7 @@ def stop(robot_name: str | None) -> None:
 
     robot = load_robot(robot_name)
     if robot.wired().via != "gpio":
-        click.echo("No run is going, so the firmware has the motors off.")
+        click.echo("No run of yours was found. With none going, the firmware has the motors off.")
         return
     wires = motor_wires(robot)
     Motors(open_factory(), wires).close()

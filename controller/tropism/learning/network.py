@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
+Stage = tuple[Array, Array, Array]  # a layer's weights, its inputs and its outputs
+_HALF = np.array(0.5)  # numpy takes longer to convert a plain number than to use it
 ACTIVATIONS = ("sigmoid", "tanh")
 
 
@@ -42,42 +44,43 @@ class Network:
         columns = np.asarray(inputs, self.genes.dtype).T
         nodes = self._blank_nodes(*columns.shape[1:], *self.genes.shape[1:])
         nodes[0][:-1] = columns.reshape(columns.shape + (1,) * (self.genes.ndim - 1))
-        self._forward(nodes)
+        self._forward(self._stages(nodes))
         return nodes[-1][:-1].swapaxes(0, columns.ndim - 1)
 
     def learn(self, inputs: ArrayLike, targets: ArrayLike, rate: float = 0.5) -> float:
         """Step downhill after each example in turn. Returns their mean squared error."""
-        inputs, targets = np.asarray(inputs, float), np.asarray(targets, float)
-        nodes, total = self._blank_nodes(), 0.0
-        first, last = nodes[0][:-1], nodes[-1][:-1]
-        for example, target in zip(inputs, targets, strict=True):
+        inputs, errors = np.asarray(inputs, float), np.array(targets, float)
+        nodes = self._blank_nodes()
+        stages, first, last = self._stages(nodes), nodes[0][:-1], nodes[-1][:-1]
+        for example, error in zip(inputs, errors, strict=True):
             first[:] = example
-            self._forward(nodes)
-            blame = last - target
-            total += blame.dot(blame)
-            blame *= rate
-            for depth in reversed(range(len(self.layers))):
-                layer, output = self.layers[depth], nodes[depth + 1][:-1]
-                step = blame * self._slope(output)
-                if depth:  # blame passes down through the weights as they were
+            self._forward(stages)
+            error -= last
+            blame = error * rate
+            for layer, below, output in reversed(stages):
+                step = blame * ((1.0 if self.activation == "tanh" else output) - output * output)
+                if below is not nodes[0]:  # blame passes down through the weights as they were
                     blame = step.dot(layer)[:-1]
-                layer -= step[:, None].dot(nodes[depth][None])
-        return total / targets.size
+                layer += step[:, None].dot(below[None])
+        return float((errors * errors).mean())
 
     def _blank_nodes(self, *batch: int) -> list[Array]:
         """Room for each layer's outputs. Its last node is always 1, to carry the biases."""
         return [np.ones((size + 1, *batch), self.genes.dtype) for size in self.sizes]
 
-    def _forward(self, nodes: list[Array]) -> None:
-        for layer, below, above in zip(self.layers, nodes, nodes[1:], strict=False):
-            sums = (
-                layer.dot(below) if layer.ndim == 2 else np.einsum("abp,b...p->a...p", layer, below)
-            )
-            if self.activation == "tanh":
-                np.tanh(sums, above[:-1])
-            else:  # 1 / (1 + exp(-x)), in a form that cannot overflow
-                above[:-1] = np.tanh(sums * 0.5) * 0.5 + 0.5
+    def _stages(self, nodes: list[Array]) -> list[Stage]:
+        return list(zip(self.layers, nodes, (above[:-1] for above in nodes[1:]), strict=False))
 
-    def _slope(self, output: Array) -> Array:
-        slope: Array = (1.0 if self.activation == "tanh" else output) - output * output
-        return slope
+    def _forward(self, stages: list[Stage]) -> None:
+        for layer, below, output in stages:
+            if layer.ndim == 2:
+                layer.dot(below, output)
+            else:
+                np.einsum("abp,b...p->a...p", layer, below, out=output)
+            if self.activation == "tanh":
+                np.tanh(output, output)
+            else:  # 1 / (1 + exp(-x)), in a form that cannot overflow
+                output *= _HALF
+                np.tanh(output, output)
+                output *= _HALF
+                output += _HALF

@@ -9,6 +9,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from math import inf
 from typing import TYPE_CHECKING, Protocol
 
+from serial import SerialTimeoutException
+
 from tropism.boards import Clock, Frame, Reading, limit_duties
 from tropism.boards.serial import protocol
 from tropism.boards.serial.ports import find_port, open_port
@@ -50,42 +52,49 @@ class Port(Protocol):
 
 def open_serial(robot: Robot, wiring: Wiring, port: str | None) -> SerialBoard:
     name = port or getattr(wiring, "port", "") or find_port(wiring.via)
-    board = SerialBoard(
-        robot, wiring, open_port(name), time, random.SystemRandom().randrange(1, 10**6)
-    )
-    if os.name == "posix":
-        board.listen_for_stop()
-    return board
+    session = random.SystemRandom().randrange(1, 10**6)
+    return SerialBoard(robot, wiring, open_port(name), time, session, stoppable=os.name == "posix")
 
 
 class SerialBoard:
     def __init__(
-        self, robot: Robot, wiring: Wiring, port: Port, clock: Clock, session: int
+        self,
+        robot: Robot,
+        wiring: Wiring,
+        port: Port,
+        clock: Clock,
+        session: int,
+        stoppable: bool = False,
     ) -> None:
         self.wiring, self._robot = wiring, robot
         self._port, self._clock, self._session = port, clock, session
         self._lines = protocol.Lines()
         self._readings: dict[str, Reading] = {}
         self._elapsed_us = self._commands = 0
-        self._stop: int | None = None
         self._ended = False
         self._opened = ExitStack()
         self._opened.callback(port.close)
         try:
+            self._stop = self._opened.enter_context(listen_for_stop()) if stoppable else None
             self._report = self._connect()
+            self._heard_at = clock.monotonic()
         except BaseException:
             self.close()
             raise
 
-    def listen_for_stop(self) -> None:
-        self._stop = self._opened.enter_context(listen_for_stop())
+    def _heed_stop(self) -> None:
+        if self._stop is not None and is_asked(self._stop):
+            raise self._end(ASKED)
 
     def _connect(self) -> Report:
         hello = protocol.hello(self._robot, self.wiring, self._session)
         began, next_hello = self._clock.monotonic(), -inf
         while (now := self._clock.monotonic()) < began + CONNECT_TIME:
+            self._heed_stop()
             if now >= next_hello:
-                self._send(hello)
+                # A Pico that is running something else soon stops taking input.
+                with self._linked() as port, suppress(SerialTimeoutException):
+                    port.write(hello)
                 next_hello = now + HELLO_EVERY
             for message in self._receive()[0]:
                 if isinstance(message, Status):
@@ -116,7 +125,7 @@ class SerialBoard:
         newest, deadline = self._report, self._clock.monotonic() + SILENCE
         # Drain all that has come, so that a slow reader answers the present and not the past.
         more = True
-        while more or newest is self._report:
+        while more or newest is self._report or self._is_backlog(newest):
             messages, more = self._receive()
             for message in messages:
                 if isinstance(message, Status):
@@ -130,9 +139,14 @@ class SerialBoard:
                 f"The board has been silent for {SILENCE} s, and by now has stopped the motors.\n"
                 "Check its cable, and that the motors are not pulling its supply down."
             )
-        if self._stop is not None and is_asked(self._stop):
-            raise self._end(ASKED)
+        self._heed_stop()
+        self._heard_at = self._clock.monotonic()
         return self._frame(newest)
+
+    def _is_backlog(self, report: Report) -> bool:
+        """Frames pile up while a board is open and unread, and come out of the port in bursts."""
+        passed = (report.time_us - self._report.time_us) % CLOCK_WRAP / 1e6
+        return not self._commands and self._clock.monotonic() - self._heard_at - passed > SILENCE
 
     def _check_alive(self, status: Status) -> None:
         if status.session == self._session:
@@ -173,9 +187,9 @@ class SerialBoard:
         motors = (left, self.wiring.left), (right, self.wiring.right)
         duties = [round(1000 * (-duty if motor.reverse else duty)) for duty, motor in motors]
         self._commands += 1
-        self._send(
-            seal("D", self._session, self._commands % COUNT_WRAP, self._report.time_us, *duties)
-        )
+        number = self._commands % COUNT_WRAP
+        with self._linked() as port:
+            port.write(seal("D", self._session, number, self._report.time_us, *duties))
 
     def close(self) -> None:
         self._ended = True
@@ -198,10 +212,6 @@ class SerialBoard:
                 f"The link to the board was lost ({error}). It stops the motors by itself.\n"
                 "Check its cable, and that the motors are not pulling its supply down."
             ) from error
-
-    def _send(self, line: bytes) -> None:
-        with self._linked() as port:
-            port.write(line)
 
     def _receive(self) -> tuple[list[Status | Report], bool]:
         """The messages that have come, and whether there is more to read already."""

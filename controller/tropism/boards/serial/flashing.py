@@ -7,7 +7,7 @@ import sys
 import time
 
 from tropism.boards.serial.ports import open_port
-from tropism.errors import Fault
+from tropism.errors import BadInput, Fault
 from tropism_firmware import PICO_MAIN, UNO_IMAGE
 
 TOOL_TIME = 90.0
@@ -23,8 +23,11 @@ KEEP_MAIN = f"""
 import os
 files, name = os.listdir(), "{KEPT_AS}"
 if "main.py" in files and not open("main.py", "rb").read(20).startswith(b"# Tropism's"):
-    while name in files:
-        name = "old_" + name
+    older = name
+    while older in files:
+        older = "old_" + older
+    if older != name:
+        os.rename(name, older)
     os.rename("main.py", name)
 """
 
@@ -39,6 +42,10 @@ def find_tool(via: str) -> str:
 
 
 def flash(tool: str, via: str, port: str) -> None:
+    if "://" in port:
+        raise BadInput(
+            f"{port} is a URL, which cannot be flashed. Give the board's path with --port."
+        )
     open_port(port).close()  # for its clear errors, and so as not to flash under a running robot
     if via == "uno":
         # An older Nano's bootloader listens at the lower speed.

@@ -1,6 +1,7 @@
 """Finding and opening the serial port, with errors that say why not."""
 
 import errno
+import re
 from pathlib import Path
 
 import serial
@@ -10,7 +11,7 @@ from tropism.boards.serial.protocol import BAUD
 from tropism.errors import BadInput, Fault
 
 READ_WAIT = 0.01
-WRITE_WAIT = 0.1
+WRITE_WAIT = 0.25  # longer than a command lasts, so that a shorter stall heals
 
 USB_MAKERS = {
     # Arduino's two, then the CH340, FTDI and CP210x chips that are on clones.
@@ -43,7 +44,7 @@ def open_port(name: str) -> serial.Serial:
         return serial.serial_for_url(
             name, BAUD, timeout=READ_WAIT, write_timeout=write_wait, exclusive=True
         )
-    except ValueError as error:
+    except (ValueError, re.error) as error:
         raise BadInput(
             f"{name} is not a port: {error}. Give a path such as /dev/ttyACM0."
         ) from error
@@ -54,6 +55,8 @@ def open_port(name: str) -> serial.Serial:
 def _explain(name: str, error: OSError) -> str:
     if error.errno == errno.EACCES:
         group = Path(name).group()
+        if group == "root":
+            return "only root may use it.\nCheck that it is the board's port."
         return (
             f"it belongs to the {group} group.\nRun sudo adduser $USER {group}, and log in again."
         )
@@ -64,4 +67,4 @@ def _explain(name: str, error: OSError) -> str:
         )
     if error.errno == errno.ENOENT:
         return "there is no such port.\nCheck the cable, or name no port and it will be looked for."
-    return f"{error}.\nCheck the name and the cable."
+    return f"{error}.\nCheck the name and the cable, and that no other program has it."
