@@ -24,16 +24,16 @@ UNSEEN = 99.0
 
 WALL_ROUGHNESS = 0.0003  # variances for each metre driven
 AHEAD_ROUGHNESS = 0.0009
-SKEW_ROUGHNESS = 0.01
+SKEW_ROUGHNESS = 0.008
 SCALE_ROUGHNESS = 0.0005
 DRIFT_ROUGHNESS = 0.002
 TURN_ROUGHNESS = 0.0025  # and for each radian turned
-CORNER_SPREAD = 0.05  # corners are square to about this
-ECHO_SPREAD = 0.004
-DISTRUST = 0.4  # a surprising echo may be from an edge, so it counts for less
-SQUARE = 0.39  # the skew within which the front and far sonars hear their own walls
-AHEAD_GATE = 0.04  # a larger surprise is another wall
-OPPOSITE_GATE = 0.11
+CORNER_SPREAD = 0.03  # corners are square to about this
+ECHO_SPREAD = 0.006
+DISTRUST = 0.5  # a surprising echo may be from an edge, so it counts for less
+SQUARE = 0.53  # the skew within which the front and far sonars hear their own walls
+AHEAD_GATE = 0.045  # a larger surprise is another wall
+OPPOSITE_GATE = 0.075
 WIDEST = 0.8
 
 

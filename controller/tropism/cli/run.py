@@ -37,7 +37,7 @@ def run(
 ) -> None:
     """Drive the real robot.
 
-    BRAIN is lamp, maze or a brain file.
+    BRAIN is lamp, maze, rules, neuron or a brain file.
     """
     robot_name = options.own_robot(robot_name)
     if robot_name is None:

@@ -26,8 +26,8 @@ from tropism_sim.worlds.world import World
 def sim(world: str | None, out: str, save: str | None, as_json: bool, **given: Any) -> None:
     """Make one simulated run, with a picture.
 
-    BRAIN is lamp, maze or a brain file. WORLD is room, boxes, shadows, maze, a world file or a
-    maze file.
+    BRAIN is lamp, maze, rules, neuron or a brain file. WORLD is room, boxes, shadows, maze, a world
+    file or a maze file.
     """
     if Path(out).suffix.lower() != ".svg":
         raise BadInput(f"--out {out}: the picture is an SVG file. End its name with .svg.")

@@ -28,31 +28,31 @@ from tropism.senses import Feeler, Senses
 from tropism.tables import between, meaning
 
 SIDES = {"left": 1.0, "right": -1.0}
-WITHIN_REACH = 0.15  # beyond the wanted gap
-GATE = 0.025  # with GATE_SPREADS of doubt, the surprise beyond which an echo is not this wall
-GATE_SPREADS = 4.5
-HEARD_SKEW = 0.8
-SURE_SKEW = 0.25  # so square to the wall that silence means there is none
-EARLY = 0.06  # the wall can be heard this far before its end
-EDGE = 0.004  # an echo that much too long is from the wall's end, which is already behind
-EDGE_RUN = 0.058
-GONE = 0.064
-OVERRUN = 0.03  # how far past its end a wall is usually last heard
-END_SPREAD = 0.04
-CORNER_GAP = 0.07
-CORNER_TIME = 0.12
-BRAKING = 0.27
-NOSE_IN = 0.02  # braking aims past the turning point, so that it gets there
-PAST_MIDDLE = 0.015  # in a narrow corridor it keeps no further out than this
-AIM_AHEAD = 0.7
-STEEPEST = 0.5
-KEENNESS = 1.15
+WITHIN_REACH = 0.18  # beyond the wanted gap
+GATE = 0.047  # with GATE_SPREADS of doubt, the surprise beyond which an echo is not this wall
+GATE_SPREADS = 4.7
+HEARD_SKEW = 0.9  # at a greater angle to the wall, an echo is from something else
+SURE_SKEW = 0.2  # so square to the wall that silence means there is none
+EARLY = 0.075  # the wall can be heard this far before its end
+EDGE = 0.009  # an echo that much too long is from the wall's end, which is already behind
+EDGE_RUN = 0.05  # but not further behind than this
+GONE = 0.052  # this far past the last echo, the wall has ended
+OVERRUN = 0.033  # how far past its end a wall is usually last heard
+END_SPREAD = 0.023
+CORNER_GAP = 0.07  # it turns this far from a wall ahead,
+CORNER_TIME = 0.11  # and this much sooner, since the wheels lag
+BRAKING = 0.33  # seconds
+NOSE_IN = 0.035  # braking aims past the turning point, so that it gets there
+PAST_MIDDLE = 0.018  # in a narrow corridor it keeps no further out than this
+AIM_AHEAD = 0.6  # it steers for the wanted gap this far on,
+STEEPEST = 0.5  # but never so steeply that the wall stops echoing
+KEENNESS = 1.4  # corners want a quicker turn than the open floor does
 
 
 class Wall(NamedTuple):
     weight: Annotated[float, between(0, 1000)] = 1.0
     side: Annotated[float, meaning(SIDES)] = SIDES["right"]
-    gap: Annotated[float, between(0.04, 0.5, "metres")] = 0.13
+    gap: Annotated[float, between(0.04, 0.5, "metres")] = 0.085
 
 
 @dataclass(slots=True)
