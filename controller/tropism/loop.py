@@ -116,7 +116,7 @@ def _loop(
     if lacking := ", ".join(sorted(brain.needs - robot.sensors.keys())):
         raise BadInput(f"{brain.name} needs {lacking}. Load the brain for the robot that runs it.")
     names, state = list(robot.sensors), new_state(robot, brain)
-    start, elapsed, lesson = None, 0.0, None
+    start, elapsed = None, 0.0
     culprit = "The board"
     try:
         while (frame := board.read()) is not None:
@@ -144,7 +144,7 @@ def _loop(
                 culprit = "The watcher"
                 strongest = state.memory.strongest if brain.drives else -1
                 drive = brain.drives[strongest] if strongest >= 0 else None
-                lesson = lesson or (brain.lesson(state.memory) if brain.lesson else None)
+                lesson = brain.lesson(state.memory) if brain.lesson else None
                 watch(Tick(frame, left, right, drive, lesson))
                 culprit = "The board"
     except Fault:

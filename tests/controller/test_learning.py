@@ -1,3 +1,4 @@
+from copy import deepcopy
 from itertools import islice
 
 import numpy as np
@@ -78,3 +79,18 @@ def test_children_take_each_gene_from_one_of_two_survivors():
     )
     assert seen[1].max() == 9
     assert {len(set(child)) for child in seen[1].T} == {1, 2}
+
+
+def test_wrong_shapes_are_refused_and_a_copy_learns_on_its_own():
+    network = Network.random((2, 3, 1), np.random.default_rng(1))
+    for mistake in (
+        lambda: network([1]),
+        lambda: network.learn([[0, 1], [1, 1]], [1, 0]),
+        lambda: network.learn([0, 1], [[1], [0]]),
+        lambda: next(evolve(np.sum, np.ones((2, 8), int), np.random.default_rng(1))),
+    ):
+        with pytest.raises(ValueError, match=r"Give|must"):
+            mistake()
+    twin = deepcopy(network)
+    twin.learn([[0, 1]], [[1]])
+    assert (twin.genes != network.genes).any()

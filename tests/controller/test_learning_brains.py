@@ -61,15 +61,21 @@ def test_they_run_through_the_real_drivers(robot, via, name):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_one_neuron_seeks_the_light_and_another_shuns_it(robot, seed):
-    world = load_world("room", seed)
-    board = SimBoard(robot, world, seed, stop_at_goal=False)
+def test_the_default_neuron_stops_at_the_lamp(robot, seed):
+    board = SimBoard(robot, load_world("room", seed), seed, stop_at_goal=False)
     assert tropism.run(robot, tropism.load_brain("neuron", robot), board).reason == "arrived"
     assert board.in_goal
-    floor = replace(world, boxes=())
-    board = SimBoard(robot, floor, seed)
-    tropism.run(robot, tropism.load_brain(SHY, robot), board, 15)
-    assert dist(board.pose[:2], world.lamps[0][:2]) > world.ideal_distance + 0.45 + 0.5
+
+
+def test_the_shy_neuron_never_goes_to_the_lamp_and_mostly_ends_far_from_it(robot):
+    gains = []
+    for seed in range(10):
+        floor = replace(load_world("room", seed), boxes=())
+        board, lamp = SimBoard(robot, floor, seed), floor.lamps[0][:2]
+        tropism.run(robot, tropism.load_brain(SHY, robot), board, 15)
+        assert not board.reached
+        gains.append(dist(board.pose[:2], lamp) - dist(floor.start[:2], lamp))
+    assert np.median(gains) > 1.5
 
 
 @pytest.fixture
@@ -118,3 +124,11 @@ def test_a_network_of_the_wrong_shape_is_not_saved(robot, tmp_path):
             tmp_path / "n.toml", Network.random((7, 3), np.random.default_rng(1)), robot
         )
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("faults", [MISWIRINGS[:3], ["swap-lights"]])
+def test_saved_rules_that_no_longer_fit_are_learned_again(cli, faults):
+    cli("sim", "rules", "--save", "old.toml")
+    result = cli("sim", "old.toml", *(f"--miswire={fault}" for fault in faults), "--seconds", 60)
+    assert result.exit_code == 0
+    assert "learning again" in result.stdout

@@ -27,6 +27,7 @@ def test_the_repaired_learner_always_arrives_and_keeps_up(lab):
     found = lab("rules", "--runs", 500)
     assert found["reached"] == 1
     assert found["mean_turns_to_learn"] < 30
+    assert lab("rules", "--wrap", "--seed", 345)["reached"]
     assert lab("rules", "--runs", 30, "--wander")["near_once_caught"] > 0.9
 
 
@@ -89,7 +90,12 @@ def test_a_drawing_is_read_however_it_was_typed(lab, text):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("", "it has 0 rows"), (B + "#####", "it has 6 rows"), (B.replace(".", " "), "line 1")],
+    [
+        ("", "it has 0 rows"),
+        (B.replace("####.", "#o##.", 1), "line 1"),
+        (B + "#####", "it has 6 rows"),
+        (B.replace(".", " "), "line 1"),
+    ],
 )
 def test_a_bad_drawing_is_refused(cli, text, message):
     Path("d.txt").write_text(text)

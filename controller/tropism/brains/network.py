@@ -7,6 +7,7 @@ from math import tanh
 from typing import TYPE_CHECKING, NamedTuple
 
 from tropism.brains.drives.arrival import Arrival, ArrivalMemory, arrival
+from tropism.brains.drives.light import NOISE
 from tropism.brains.eyes import Eye, Eyes, look, rise
 from tropism.maths import clamp
 from tropism.senses import LIGHT, RANGE, Senses
@@ -73,7 +74,7 @@ def read_inputs(senses: Senses, inputs: Sequence[int], memory: WiredMemory) -> N
     for i in range(len(inputs)):
         sensor = senses.sensors[inputs[i]]
         if sensor.kind == LIGHT:
-            nodes[i] = rise(memory.floors[i], sensor.value, senses.dt)
+            nodes[i] = max(rise(memory.floors[i], sensor.value, senses.dt) - NOISE, 0.0)
             glow += nodes[i]
         else:
             nodes[i] = (

@@ -11,7 +11,7 @@ from math import cos, sin, tau
 from typing import NamedTuple
 
 from tropism.brains.drives.arrival import Arrival, ArrivalMemory, arrival
-from tropism.brains.drives.light import Light, Sighting, unseen_for
+from tropism.brains.drives.light import BRIGHTER, Light, Sighting, unseen_for
 from tropism.brains.eyes import Eye, Eyes, look
 from tropism.brains.rules import obey, sign
 from tropism.maths import clamp
@@ -27,6 +27,7 @@ FACING = 0.25
 SHUFFLE = 0.15  # metres that it tries one way before the other
 REST = 0.5
 CONVINCED = 0.15  # the share by which the lamp must have brightened or dimmed
+TRUST_TIME = 4.0
 STOP_GAP = 0.06
 
 
@@ -50,6 +51,8 @@ class LearnerMemory:
     rested: float = 0.0
     total: float = 0.0  # of the glow, over that rest
     last_glow: float = 0.0
+    brightest: float = 0.0
+    brighter_at: float = 0.0
     sighting: Sighting = field(default_factory=Sighting)
     arrival: ArrivalMemory = field(default_factory=ArrivalMemory)
 
@@ -62,8 +65,20 @@ def think(senses: Senses, settings: Learner, memory: LearnerMemory) -> tuple[flo
         first, second = _pivot(senses, memory)
     else:
         first, second = _approach(senses, settings, memory)
+    _doubt(senses, memory)
     status = AT_LAMP if memory.arrival.there else NO_LAMP if lost else RUNNING
     return (first + second) / 2.0, (second - first) / senses.track, status
+
+
+def _doubt(senses: Senses, memory: LearnerMemory) -> None:
+    """Rules that do not make the lamp brighter are wrong, or something is in the way."""
+    if memory.stage != OBEYING or memory.sighting.glow > BRIGHTER * memory.brightest:
+        memory.brightest, memory.brighter_at = memory.sighting.glow, senses.time
+    elif senses.time - memory.brighter_at > TRUST_TIME:
+        for rule in range(4):
+            memory.rules[rule] = 0
+        memory.stage, memory.began = LOOKING, senses.heading
+        memory.last_glow = memory.to_go = 0.0
 
 
 def _pivot(senses: Senses, memory: LearnerMemory) -> tuple[float, float]:

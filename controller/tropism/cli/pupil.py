@@ -19,13 +19,17 @@ class Pupil:
             raise BadInput(f"--save: {brain.name} learns nothing as it runs. Use the rules brain.")
         if save and os.path.lexists(save):
             raise BadInput(f"--save: {save} is already there. Remove it, or choose another name.")
+        if save and not os.access(os.path.dirname(save) or ".", os.W_OK):
+            raise BadInput(f"--save: {save} cannot be written. Choose a folder that exists.")
         self._save, self._quiet = save, quiet
         self._lesson: Lesson | None = None
 
     def __call__(self, tick: Tick) -> None:
         if tick.lesson and not self._lesson:
-            self._lesson = tick.lesson
             click.echo("\n  ".join(["Its rules:", *tick.lesson.words]), err=self._quiet)
+        elif self._lesson and not tick.lesson:
+            click.echo("They are not bringing it nearer, so it is learning again.", err=self._quiet)
+        self._lesson = tick.lesson
 
     def report(self) -> dict[str, list[str]]:
         return {"rules": self._lesson.words} if self._lesson else {}

@@ -27,11 +27,14 @@ def evolve(
     The cheapest survive. Each child takes every gene from one of two random survivors, and then
     each gene is nudged by up to `mutation`.
     """
+    population = population.astype(np.result_type(population, np.float32), copy=False)
     genes, size = population.shape
     kept = max(round(size * survive), 1)
     shape = genes, size - kept
     while True:
         costs = np.nan_to_num(cost(population), nan=np.inf, posinf=np.inf)
+        if costs.shape != (size,):
+            raise ValueError(f"The cost must give one number for each of the {size} columns.")
         best = costs.argmin()
         yield Generation(population[:, best].copy(), float(costs[best]), float(costs.mean()))
         survivors = population.take(costs.argpartition(kept - 1)[:kept], axis=1)

@@ -27,11 +27,17 @@ class Network:
     def __init__(self, sizes: Sequence[int], genes: Array, activation: str = "sigmoid") -> None:
         if activation not in ACTIVATIONS or len(sizes) < 2 or len(genes) != count_genes(sizes):
             raise ValueError(f"Give {count_genes(sizes)} genes, and sigmoid or tanh.")
-        self.sizes, self.genes, self.activation = tuple(sizes), genes, activation
-        self.layers: list[Array] = []  # views of the genes, with a row for each node
-        for below, above in pairwise(sizes):
+        self.sizes, self.activation = tuple(sizes), activation
+        self.genes = genes.astype(np.result_type(genes, np.float32), copy=False)
+
+    @property
+    def layers(self) -> list[Array]:
+        """Views of the genes, with a row for each node."""
+        layers, genes = [], self.genes
+        for below, above in pairwise(self.sizes):
             layer, genes = genes[: (below + 1) * above], genes[(below + 1) * above :]
-            self.layers.append(layer.reshape(above, below + 1, *layer.shape[1:]))
+            layers.append(layer.reshape(above, below + 1, *layer.shape[1:]))
+        return layers
 
     @classmethod
     def random(
@@ -42,6 +48,8 @@ class Network:
     def __call__(self, inputs: ArrayLike) -> Array:
         """The outputs for one input, or for a row each. A population adds a last axis."""
         columns = np.asarray(inputs, self.genes.dtype).T
+        if columns.shape[:1] != self.sizes[:1]:
+            raise ValueError(f"Each input must have {self.sizes[0]} numbers.")
         nodes = self._blank_nodes(*columns.shape[1:], *self.genes.shape[1:])
         nodes[0][:-1] = columns.reshape(columns.shape + (1,) * (self.genes.ndim - 1))
         self._forward(self._stages(nodes))
@@ -50,6 +58,11 @@ class Network:
     def learn(self, inputs: ArrayLike, targets: ArrayLike, rate: float = 0.5) -> float:
         """Step downhill after each example in turn. Returns their mean squared error."""
         inputs, errors = np.asarray(inputs, float), np.array(targets, float)
+        wide, rows = self.sizes[0], len(inputs)
+        if inputs.shape != (rows, wide) or errors.shape != (rows, self.sizes[-1]):
+            raise ValueError(
+                f"Give rows of {wide} inputs, and as many of {self.sizes[-1]} targets."
+            )
         nodes = self._blank_nodes()
         stages, first, last = self._stages(nodes), nodes[0][:-1], nodes[-1][:-1]
         for example, error in zip(inputs, errors, strict=True):

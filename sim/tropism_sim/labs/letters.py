@@ -92,7 +92,7 @@ def _draw(reader: Reader, number: int, error: float | None, drawing: Array | Non
 
 def choose(letters: str) -> str:
     chosen = "".join(dict.fromkeys(re.sub(r"[\s,]", "", letters.upper())))
-    if chosen == "AL":
+    if letters.strip().upper() == "ALL":
         return "".join(GLYPHS)
     if len(chosen) < 2 or not set(chosen) <= set(GLYPHS):
         raise BadInput(f"{letters!r:.40}: choose two or more of {''.join(GLYPHS)}, or all.")
@@ -104,7 +104,8 @@ def read_drawing(path: Path) -> Array:
     rows: list[str] = []
     for number, line in enumerate(decode(read_bytes(path), path).splitlines(), 1):
         cells = re.sub(r"[\s,;]", "", line)
-        if not cells or (set(cells) - set(INK + BLANK) and len(rows) in (0, 5)):
+        marks = sum(cell in INK + BLANK for cell in cells)
+        if not cells or (2 * marks < len(cells) and len(rows) in (0, 5)):
             continue  # a title or a caption
         if len(cells) != 5 or set(cells) - set(INK + BLANK):
             raise BadInput(f"{path}, line {number}: {line!r:.40} is not a row of five cells. {how}")

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import product
 from math import isnan, nan
 from random import Random
-from statistics import mean
+from statistics import fmean
 from typing import Any
 
 from tropism.brains.rules import Words, in_words, obey, sign
@@ -127,7 +127,8 @@ class Repaired:
         closer = change < 0
         fits = [(s, way) for s, way in self.possible[motor] if (way * before[s] == move) == closer]
         self.possible[motor] = fits
-        if not fits:
+        one_scanner = self.learned and self.possible[0][0][0] == self.possible[1][0][0]
+        if not fits or one_scanner:
             self._forget()
             self._restless = True
 
@@ -178,10 +179,10 @@ def summarise(runs: list[dict[str, Any]], wander: bool) -> dict[str, Any]:
     summary = {
         "runs": len(runs),
         "learned": len(turns) / len(runs),
-        "mean_turns_to_learn": mean(turns) if turns else None,
-        "reached": mean(each["reached"] for each in runs),
+        "mean_turns_to_learn": fmean(turns) if turns else None,
+        "reached": fmean(each["reached"] for each in runs),
     }
     if wander and (caught := sum(each["turns_since_caught"] for each in runs)):
-        summary["caught"] = mean(each["turns_since_caught"] > 0 for each in runs)
+        summary["caught"] = fmean(each["turns_since_caught"] > 0 for each in runs)
         summary["near_once_caught"] = sum(each["turns_near"] for each in runs) / caught
     return summary
