@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test lint bench firmware check-firmware
 
 demo: .venv/.plain
-	$(BIN)/tropism sim lamp boxes --robot reference --self-stop --seed 2 --out out/lamp.svg
+	$(BIN)/tropism sim lamp boxes --robot reference --self-stop --seed 3 --out out/lamp.svg
 	$(BIN)/tropism sim maze maze --robot reference --self-stop --seed 2 --out out/maze.svg
 
 test: .venv/.test

@@ -58,7 +58,8 @@ def robots() -> None:
 
 
 def scitos(data: Path) -> None:
-    for sensors in (4, 24):
+    # The rates, and the shrinking of weights between passes, were chosen on the training part.
+    for sensors, rate, shrink in ((4, 1, 0), (24, 2, 0.1)):
         rows = np.loadtxt(data / f"scitos/sensor_readings_{sensors}.data", str, delimiter=",")
         inputs, moves = rows[:, :-1].astype(float), np.unique(rows[:, -1], return_inverse=True)[1]
         cut = len(rows) * 3 // 4
@@ -67,9 +68,10 @@ def scitos(data: Path) -> None:
         for seed in range(3):
             rng = np.random.default_rng(seed)
             network = Network.random((sensors, 64, 4), rng)
-            for epoch in range(60):
+            for pace in np.linspace(1, 0, 100, endpoint=False):
                 order = rng.permutation(cut)
-                network.learn(inputs[order], np.eye(4)[moves[order]], rate=1 - epoch / 60)
+                network.genes *= 1 - shrink * pace
+                network.learn(inputs[order], np.eye(4)[moves[order]], rate * pace)
             ours.append((network(inputs[cut:]).argmax(axis=1) == moves[cut:]).mean())
             peer = MLPClassifier((64,), max_iter=1000, random_state=seed)
             theirs.append(peer.fit(inputs[:cut], moves[:cut]).score(inputs[cut:], moves[cut:]))

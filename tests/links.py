@@ -19,6 +19,7 @@ from tropism_sim.worlds.world import Pose
 
 FLOOR = World("floor", Pose(0, 0, 0), ambient_lux=20)
 SESSION = 7
+NO_FRAMING = bytes.maketrans(b"$\r\n", b"xxx")  # at either end, these would leave a line whole
 
 
 class Watched:
@@ -93,10 +94,8 @@ def spoil(line, earlier, rng):
     return rng.choice(
         [
             line[:at] + bytes([line[at] ^ 1 << rng.randrange(8)]) + line[at + 1 :],
-            line[:at] + line[at + 1 :],
-            line[: at + 1]
-            + rng.randbytes(2).replace(b"\r", b"x").replace(b"\n", b"x")
-            + line[at + 1 :],
+            line[: at or 1] + line[(at or 1) + 1 :],  # without its $, it could finish a cut line
+            line[: at + 1] + rng.randbytes(2).translate(NO_FRAMING) + line[at + 1 :],
             line[: min(at, len(line) - 3)],
             line[:at] + b"\n",
             rng.choice(earlier),
