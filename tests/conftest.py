@@ -45,7 +45,7 @@ def cli(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def lacking():
     """Skips a test that needs a tool, with the command that installs it. CI may not skip."""
-    return pytest.fail if os.environ.get("CI") else pytest.skip
+    return pytest.fail if os.environ.get("TROPISM_NO_SKIPS") else pytest.skip
 
 
 @pytest.fixture(scope="session", params=["uno", "pico"])

@@ -75,5 +75,5 @@ def _verdict(outcome: Outcome, world: World) -> list[str]:
     if not (world.lamps or world.goals):
         why = [f"{world.name} has no goal. Add [[lamps]] or [[goals]]."]
     elif outcome.reason == "time" and not world.by_hand:
-        why = ["A right hand on the wall never gets to the goal of this maze. Try the left."]
+        why = ["A right hand on the wall never gets to this goal. Join its walls to the others."]
     return [f"{did} {outcome.seconds:.1f} s, with {contacts}{pace}.", *why]
