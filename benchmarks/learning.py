@@ -21,7 +21,7 @@ import tropism
 from tropism.learning.genetic import evolve
 from tropism.learning.network import Network
 from tropism_sim import load_world
-from tropism_sim.boards.direct import MISWIRINGS
+from tropism_sim.boards.direct import miswiring_for
 from tropism_sim.labs import findings, letters, rules, xor
 from tropism_sim.scoring import Trial, attempt_all, score
 
@@ -50,9 +50,9 @@ def robots() -> None:
     for name, seconds in (("rules", 40), ("neuron", None)):
         brain, trials = tropism.load_brain(name, ROBOT), []
         for seed in seeds(320):
-            faults = [f for bit, f in enumerate(MISWIRINGS) if name == "rules" and seed >> bit & 1]
+            faults = miswiring_for(seed) if name == "rules" else frozenset()
             trial = Trial(ROBOT, brain, partial(load_world, "room", seed), seed, seconds=seconds)
-            trials.append(trial._replace(miswired=frozenset(faults)))
+            trials.append(trial._replace(miswired=faults))
         outcomes = list(attempt_all(trials))
         print(name, score(outcomes), f"median {median(each.seconds for each in outcomes):.1f} s")
 

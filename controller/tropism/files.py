@@ -10,6 +10,7 @@ from typing import Any
 from tropism.errors import BadInput, suggest
 
 PRESETS = Path(__file__).parent / "presets"
+MAZE_SUFFIXES = (".maz", ".txt", ".map", ".num")
 MAX_BYTES = 1_000_000
 # tomllib's time and memory grow with the square of a dotted key's depth.
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){16}""")

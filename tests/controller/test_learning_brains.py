@@ -12,14 +12,14 @@ from tropism import BadInput
 from tropism.learning.network import Network
 from tropism_sim import SimBoard, load_world
 from tropism_sim.boards import board_class
-from tropism_sim.boards.direct import MISWIRINGS
+from tropism_sim.boards.direct import MISWIRINGS, miswiring_for
 
 SHY = Path(__file__).parents[2] / "examples" / "shy.toml"
 
 
 @pytest.mark.parametrize("mix", range(16))
 def test_rules_learns_every_wiring_and_stops_at_the_lamp(robot, mix):
-    faults = [fault for bit, fault in enumerate(MISWIRINGS) if mix >> bit & 1]
+    faults = miswiring_for(mix)
     board = SimBoard(robot, load_world("room", mix), mix, stop_at_goal=False, miswired=faults)
     ticks = []
     result = tropism.run(robot, tropism.load_brain("rules", robot), board, 40, watch=ticks.append)

@@ -74,7 +74,7 @@ def _trials(plan: Plan, world: str, runs: int | None, skipped: list[str]) -> lis
         except BadInput as error:
             if source == world:
                 raise
-            skipped.append(str(error).splitlines()[0].removesuffix(" Draw a maze like this:"))
+            skipped.append(str(error).splitlines()[0])
         else:
             usable.append(source)
     each = range(runs or (GENERATED_RUNS if is_generator(world) else 1))

@@ -10,7 +10,7 @@ import click
 from tropism.cli import options
 from tropism.status import AT_LAMP, OUTSIDE
 from tropism_sim.boards import VIAS
-from tropism_sim.boards.direct import MISWIRINGS
+from tropism_sim.boards.direct import MISWIRINGS, miswiring_for
 from tropism_sim.scoring import Trial
 from tropism_sim.worlds import load_world
 
@@ -70,8 +70,6 @@ class Plan:
         endings = {AT_LAMP: "lamp", OUTSIDE: "exit"} if self.self_stop else {}
         ending = endings.get(self.brain.finish, "none")
         build = partial(load_world, world, seed, cell=self.cell, ending=ending)
-        # Sixteen seeds in a row go through all sixteen mixes.
-        drawn = [fault for bit, fault in enumerate(MISWIRINGS) if seed >> bit & 1]
-        faults = frozenset(drawn if "random" in self.miswire else self.miswire)
+        faults = miswiring_for(seed) if "random" in self.miswire else frozenset(self.miswire)
         trial = Trial(self.robot, self.brain, build, seed, self.via, self.seconds)
         return trial._replace(stop_at_goal=not self.self_stop, miswired=faults)

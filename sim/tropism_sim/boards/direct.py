@@ -22,6 +22,11 @@ MISWIRINGS = ("swap-motors", "reverse-left", "reverse-right", "swap-lights")
 COASTING = 1.0
 
 
+def miswiring_for(seed: int) -> frozenset[str]:
+    """Sixteen seeds in a row go through all sixteen mixes."""
+    return frozenset(fault for bit, fault in enumerate(MISWIRINGS) if seed >> bit & 1)
+
+
 class SimBoard:
     """A simulated robot, whose clock runs as fast as it can.
 

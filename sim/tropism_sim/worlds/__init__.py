@@ -6,7 +6,7 @@ from pathlib import Path
 from numpy.random import default_rng
 
 from tropism.errors import BadInput
-from tropism.files import Source, missing
+from tropism.files import MAZE_SUFFIXES, Source, missing
 from tropism_sim.worlds.generators import BOXES, carve, room
 from tropism_sim.worlds.maze import maze_world
 from tropism_sim.worlds.maze_files import read_maze
@@ -14,7 +14,7 @@ from tropism_sim.worlds.world import World
 from tropism_sim.worlds.world_files import read_world
 
 GENERATORS = ("room", "boxes", "shadows", "maze")
-SUFFIXES = (".toml", ".maz", ".txt", ".map", ".num")
+SUFFIXES = (".toml", *MAZE_SUFFIXES)
 FILE_CELL = 0.40
 
 

@@ -37,7 +37,7 @@ def read_maze(path: Path) -> Maze:
         if CELL_ROW.fullmatch(line) and len(re.findall(r"\d+", line)) > 3:
             return _from_list(lines[skip:], path)
     cause = "there is no maze in this file" if any(t.strip() for _, t in lines) else "it is empty"
-    raise BadInput(f"{path}: {cause}. Draw a maze like this:\n{DRAWING}")
+    raise BadInput(f"{path}: {cause}.\nDraw a maze like this:\n{DRAWING}")
 
 
 def _from_bytes(data: bytes, path: Path) -> Maze:
@@ -154,7 +154,7 @@ def _ragged(place: str, cause: str) -> BadInput:
 
 def _check_size(width: int, height: int, path: Path) -> None:
     if min(width, height) < 1:
-        raise BadInput(f"{path}: the maze has no cells. Draw it like this:\n{DRAWING}")
+        raise BadInput(f"{path}: the maze has no cells.\nDraw it like this:\n{DRAWING}")
     if max(width, height) > MAX_CELLS:
         raise BadInput(
             f"{path}: the maze is {width} by {height} cells, and the limit is {MAX_CELLS} "

@@ -205,8 +205,6 @@ class SerialBoard:
     def _linked(self) -> Iterator[Port]:
         try:
             yield self._port
-        except Fault:
-            raise
         except Exception as error:  # a hang-up raises SerialException, OSError or termios.error
             raise self._end(
                 f"The link to the board was lost ({error}). It stops the motors by itself.\n"

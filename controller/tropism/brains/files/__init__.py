@@ -9,7 +9,7 @@ from tropism.brains.files.networks import NetworkFile, NeuronFile
 from tropism.brains.files.rules import RulesFile
 from tropism.brains.files.shared import BrainFile
 from tropism.errors import BadInput, suggest
-from tropism.files import Source, find, read_toml
+from tropism.files import MAZE_SUFFIXES, Source, find, read_toml
 from tropism.robot import Robot
 from tropism.tables import check_format, lookup
 
@@ -36,7 +36,7 @@ def load_brain(
     `drives` adds your own, each with its weight.
     """
     path = find(source, "brain", BRAINS)
-    if path.suffix.lower() in (".txt", ".maz", ".map", ".num"):
+    if path.suffix.lower() in MAZE_SUFFIXES:
         raise BadInput(
             f"{source} looks like a maze. The brain comes first: tropism sim maze {source}"
         )
