@@ -132,3 +132,21 @@ def test_one_failing_pin_does_not_leave_the_others_on(pi):
     process.terminate()
     process.wait(30)
     assert pi.low
+
+
+def test_a_signal_during_the_takeover_from_a_dead_guard_still_stops_the_motors(pi):
+    program = """
+import signal, tropism
+from tropism.boards.gpio import guarded
+motors = guarded.Motors
+def interrupted(*arguments):
+    guarded.Motors = motors
+    signal.raise_signal(signal.SIGTERM)
+guarded.Motors = interrupted
+robot = tropism.load_robot("reference")
+tropism.run(robot, lambda senses: (0.3, 0), tropism.open_board(robot))
+"""
+    process = pi.driving("-c", program)
+    os.kill(guard_of(process), signal.SIGKILL)
+    assert "ended by SIGTERM" in process.communicate(timeout=30)[0]
+    assert pi.low

@@ -36,6 +36,7 @@ class GuardedMotors:
             )
         self._asked_at: float | None = None  # since when a reply has been owed
         self._stopped = False
+        self._pins_low = False  # until then, `close` finishes a stop that a signal cut short
         try:
             self._link.settimeout(START_TIME)
             reply = self._link.recv(4096)
@@ -83,16 +84,18 @@ class GuardedMotors:
             return self._next_reply()
 
     def close(self) -> None:
-        if not self._stopped:
+        if not self._pins_low:
             self._shut(REPLY_TIME)
 
     def _shut(self, patience: float) -> None:
         self._stopped = True
-        self._link.shutdown(socket.SHUT_WR)
+        with contextlib.suppress(OSError):
+            self._link.shutdown(socket.SHUT_WR)
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.wait(patience)
         if self._end_process() != 0:
             Motors(self._factory, self._wires).close()
+        self._pins_low = True
 
     def _end_process(self) -> int:
         self._process.kill()
