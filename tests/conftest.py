@@ -39,7 +39,11 @@ def edited(tmp_path):
 @pytest.fixture
 def cli(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+
+    def invoke(*words, typed=None):
+        return CliRunner().invoke(main, list(map(str, words)), typed, catch_exceptions=False)
+
+    return invoke
 
 
 @pytest.fixture(scope="session")

@@ -27,14 +27,14 @@ class Watched:
 
     def __init__(self, robot, via, world=FLOOR):
         self.robot, self.board = robot, board_class(via)(robot, world, 1)
-        self.cable, self.history = self.board.cable, []
-        power = self.cable.circuit.power
+        power, self.history = self.board.power, []
 
         def note(level):
             power(level)
             self.history.append((self.cable.monotonic(), *self.duties))
 
-        self.cable.circuit.power = note
+        self.board.power = note
+        self.cable = self.board.cable
 
     @property
     def duties(self):

@@ -1,7 +1,6 @@
 """The two ways that things go wrong. Each message gives the cause, then the next step."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class Fault(Exception):
@@ -14,6 +13,8 @@ class BadInput(ValueError):
 
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, or else all of them."""
+    from difflib import get_close_matches
+
     choices = list(choices)
     if close := get_close_matches(word.lower(), choices, n=1):
         return f"Did you mean {close[0]}?"

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -55,13 +56,17 @@ def decode(data: bytes, path: Path) -> str:
         raise BadInput(f"{path}, line {line}: this is not UTF-8 text. Save it as UTF-8.") from error
 
 
+def read_text(path: Path) -> str:
+    return "\n".join(decode(read_bytes(path), path).splitlines()) + "\n"
+
+
 def read_toml(path: Path) -> dict[str, Any]:
-    text = "\n".join(decode(read_bytes(path), path).splitlines())
+    text = read_text(path)
     too_deep = BadInput(f"{path}: its keys or brackets are nested too deeply. Flatten them.")
     if _DEEP_KEY.search(text):
         raise too_deep
     try:
-        return tomllib.loads(text + "\n")
+        return tomllib.loads(text)
     except ValueError as error:
         raise BadInput(
             f"{path}: this is not valid TOML: {error}.\n"
@@ -80,15 +85,18 @@ def write_toml(path: Source, table: Mapping[str, Any]) -> None:
 
 def write_text(path: Path, text: str) -> None:
     """Write all of the file or none of it."""
-    draft = path.parent / f".{path.name}.{os.getpid()}.tmp"
+    real = Path(os.path.realpath(path))  # a link stays a link
+    draft = real.parent / f".{real.name}.{os.getpid()}.tmp"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        real.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("w", encoding="utf-8") as file:
                 file.write(text)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            if real.exists():
+                shutil.copymode(real, draft)
+            draft.replace(real)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import traceback
 from math import inf, nan
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from tropism import status
 from tropism.boards import Board, Frame, Reading
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from tropism.robot import Robot
+
+T = TypeVar("T")
 
 DEFAULT_SECONDS = 120.0
 FIRST_ANSWER = 2.0  # how long the sensors have to wake up
@@ -36,7 +38,7 @@ _MESSAGES = {
     "Switch the lamp on, bring it nearer or dim the room, and check the light sensors' wires.",
     "done": "The brain said that it was done.",
     "time": "The time limit was reached. --seconds sets it.",
-    "ended": "The board ended the run.",
+    "ended": "The button or the board ended the run.",
 }
 
 
@@ -72,10 +74,15 @@ def run(
     However the run ends, the motors are stopped and the board is closed.
     A failed sensor, board or brain raises Fault.
     """
+    return safely(board, lambda signals: _loop(robot, brain, board, seconds, watch, signals))
+
+
+def safely(board: Board, work: Callable[[Signals], T]) -> T:
+    """Do something with a board. However that ends, stop its motors and close it."""
     with Signals() as signals:
         try:
             try:
-                result = _loop(robot, brain, board, seconds, watch, signals)
+                result = work(signals)
             finally:
                 signals.hold()
         except BaseException as error:
@@ -171,5 +178,8 @@ def _sensor_failure(robot: Robot, board: Board, name: str, frame: Frame) -> str:
         cause = f"has not answered for {MAX_SILENCE} s"
     # Our boards say which wiring they use.
     wiring = getattr(board, "wiring", None) or next(iter(robot.wiring.all()), None)
-    wires = f" ({wiring.describe(name)})" if wiring else ""
-    return f"{name} {cause}, so the motors were stopped.\nCheck its wires{wires} and its power."
+    wires = f" ({wiring.describe(wiring.sensors[name])})" if wiring else ""
+    return (
+        f"{name} {cause}, so the motors were stopped.\n"
+        f"Check its wires{wires} and its power, then run: tropism check"
+    )

@@ -42,20 +42,24 @@ class Motors(Table):
     top_speed: Annotated[float, between(0.05, 3, "metres a second")] = 0.5
     start_duty: Annotated[float, between(0, 0.8)] = 0.27
     stall_duty: Annotated[float, between(0, 0.8)] = 0.15
+    idle_duty: Annotated[float | None, between(0, 0.8)] = None
     lag: Annotated[float, between(0.01, 1, "seconds")] = 0.095
     trim: Annotated[float, between(-0.3, 0.3)] = 0.0
+    turning: Annotated[float, between(0.2, 2, "times")] = 1.0
     ramp: Annotated[float, between(0, 2, "seconds")] = 0.08
 
     @model_validator(mode="after")
     def _starts_harder(self) -> Self:
         if self.stall_duty > self.start_duty:
             raise Misplaced("stall_duty", "this must not be above start_duty. Lower it.")
+        if self.idle > self.stall_duty:
+            raise Misplaced("idle_duty", "this must not be above stall_duty. Lower it.")
         return self
 
     @property
-    def idle_duty(self) -> float:
+    def idle(self) -> float:
         """Where the line of speed against duty would reach zero, were it not for the stall."""
-        return self.stall_duty * 2 / 3
+        return self.stall_duty * 2 / 3 if self.idle_duty is None else self.idle_duty
 
 
 class Sensor(Table):
@@ -108,6 +112,11 @@ class Robot(Document):
         """The preset or file that this came from."""
         return self._origin
 
+    @property
+    def track(self) -> float:
+        """How far apart the wheels would be, were they to turn it as they do without skidding."""
+        return self.body.track / self.motors.turning
+
     def wired(self, via: str | None = None) -> Wiring:
         """The wiring for this board. With none named, the first of gpio, uno and pico."""
         for wiring in self.wiring.all():
@@ -115,7 +124,7 @@ class Robot(Document):
                 return wiring
         raise BadInput(
             f"{self.origin}: wiring.{via or 'gpio'}: missing, so the pins are not known.\n"
-            "Add that table. For an example, run: tropism show reference"
+            "Add that table, or make a new file: tropism init"
         )
 
     def offset(self, name: str) -> float:

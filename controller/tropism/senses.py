@@ -26,6 +26,7 @@ ROLES = {
     "right": ("range", -90, 25),
     "light_left": ("light", 45, 35),
     "light_right": ("light", -45, 35),
+    "light": ("light", 0, 60),  # for a robot that has no pair
 }
 
 
@@ -59,6 +60,7 @@ class Roles:
     right: int
     light_left: int
     light_right: int
+    light: int
 
 
 @dataclass(slots=True)
@@ -79,6 +81,7 @@ class Senses:
     near_right: bool = False
     light_left: float = 0.0
     light_right: float = 0.0
+    light: float = 0.0
     # Reckoned from the motor commands alone, so these drift.
     speed: float = 0.0
     turn_rate: float = 0.0
@@ -110,7 +113,7 @@ def new_senses(robot: Robot, needed: Collection[str]) -> Senses:
     names = list(robot.sensors)
     picks = {role: robot.facing(*where) for role, where in ROLES.items()}
     roles = Roles(**{role: names.index(name) if name else -1 for role, name in picks.items()})
-    return Senses(feelers, roles, robot.body.radius, robot.body.track, robot.motors.top_speed)
+    return Senses(feelers, roles, robot.body.radius, robot.track, robot.motors.top_speed)
 
 
 def feel(senses: Senses, now: float, values: Sequence[float], times: Sequence[float]) -> int:
@@ -137,6 +140,7 @@ def feel(senses: Senses, now: float, values: Sequence[float], times: Sequence[fl
     senses.right = _value(senses, roles.right, inf)
     senses.light_left = _value(senses, roles.light_left, 0.0)
     senses.light_right = _value(senses, roles.light_right, 0.0)
+    senses.light = _value(senses, roles.light, 0.0)
     return failed
 
 

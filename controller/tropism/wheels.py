@@ -41,8 +41,8 @@ class Wheels:
 def new_wheels(robot: Robot) -> Wheels:
     motors = robot.motors
     return Wheels(
-        track=robot.body.track,
-        idle_duty=motors.idle_duty,
+        track=robot.track,
+        idle_duty=motors.idle,
         least_duty=motors.stall_duty + STALL_MARGIN,
         kick_duty=motors.start_duty + KICK_MARGIN,
         lag=motors.lag,

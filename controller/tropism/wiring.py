@@ -16,6 +16,7 @@ DRIVERS: dict[str, Keys] = {
     "drv8833": ({"forward", "backward"}, set()),
     "tb6612": ({"forward", "backward", "enable"}, set()),
     "phase_enable": ({"phase", "enable"}, set()),
+    "keyestudio": ({"phase", "enable"}, set()),
 }
 SENSOR_KEYS: dict[str, list[Keys]] = {
     "range": [({"trigger", "echo"}, set())],
@@ -65,11 +66,16 @@ class Wiring(Table):
     left: MotorWires
     right: MotorWires
     standby: Pin = None
+    button: Pin = None
     pwm_hz: Annotated[float, between(50, 10_000, "hertz")] = 200.0
     sensors: Annotated[dict[str, SensorWires], ANY_CASE] = {}
 
     def label(self, pin: int) -> str:
         raise NotImplementedError
+
+    def written(self, pin: int) -> int | str:
+        """A pin as a robot file gives it."""
+        return pin
 
     def objection(self, pin: int, job: str) -> str | None:
         """Why a pin cannot be a motor's "pwm" or "output", or a sensor's of that kind or key."""
@@ -79,10 +85,17 @@ class Wiring(Table):
         """What else is used up by giving a pin this job."""
         return []
 
-    def describe(self, sensor: str) -> str:
-        wires = self.sensors[sensor]
+    def describe(self, wires: MotorWires | SensorWires) -> str:
         pins = [f"{key} on {self.label(pin)}" for key, pin in wires.pins().items()]
-        return ", ".join(pins) or f"channel {wires.channel}"
+        return ", ".join(pins).removeprefix("pin on ") or f"channel {dict(wires)['channel']}"
+
+    def signal(self, motor: MotorWires, duty: float) -> float:
+        """The signed duty to put on a motor's pins, for this much forward power."""
+        duty = -duty if motor.reverse else duty
+        if self.driver == "keyestudio" and duty < 0:
+            # These are a bridge's two inputs. With one held high, power is the other's off time.
+            return min(-1 - duty, -0.001)
+        return duty
 
     def motor_pins(self) -> Iterator[tuple[str, int, str]]:
         """Each one's place in the file, its number and its job."""
@@ -104,6 +117,8 @@ class Wiring(Table):
     def _check_keys(self, kinds: Mapping[str, str]) -> None:
         for side, motor in (("left", self.left), ("right", self.right)):
             _match(side, f"a motor on a {self.driver}", set(motor.pins()), [DRIVERS[self.driver]])
+        if self.driver == "keyestudio" and self.via != "uno":
+            raise Misplaced("driver", "this is a shield for an Uno. Name the driver that you have.")
         for name, wires in self.sensors.items():
             if name not in kinds:
                 hint = suggest(name, kinds) if kinds else f"Add [sensors.{name}]."
@@ -122,6 +137,8 @@ class Wiring(Table):
             if wires.channel is not None:
                 uses.append((f"sensors.{name}.channel", f"channel {wires.channel}"))
                 users = {f"GPIO {n}": "the MCP3008, which takes GPIO 8 to 11" for n in range(8, 12)}
+        if self.button is not None:
+            pins.append(("button", self.button, "active low"))
         for place, pin, job in pins:
             if objection := self.objection(pin, job):
                 raise Misplaced(place, objection)
@@ -168,8 +185,9 @@ class SerialWiring(Wiring):
 
     @model_validator(mode="after")
     def _few_enough(self) -> Self:
-        if len(self.sensors) > 12:
-            raise Misplaced("sensors", "the firmware takes up to 12 sensors. Remove some.")
+        if len(self.sensors) + (self.button is not None) > 12:
+            complaint = "the firmware takes up to 12 sensors, counting a button. Remove some."
+            raise Misplaced("sensors", complaint)
         return self
 
     def objection(self, pin: int, job: str) -> str | None:
@@ -213,6 +231,9 @@ class UnoWiring(SerialWiring):
 
     def label(self, pin: int) -> str:
         return f'"A{pin - 14}"' if 14 <= pin <= 21 else f"pin {pin}"
+
+    def written(self, pin: int) -> int | str:
+        return f"A{pin - 14}" if pin >= 14 else pin
 
 
 class PicoWiring(SerialWiring):

@@ -5,12 +5,13 @@ from __future__ import annotations
 from itertools import cycle, groupby
 from math import cos, dist, sin
 from typing import TYPE_CHECKING
-from xml.etree.ElementTree import Element, SubElement, tostring
 
+from tropism.svg import INK, add, canvas, finish, text
 from tropism_sim.worlds.world import AT_LAMP
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
+    from xml.etree.ElementTree import Element
 
     from tropism.loop import Tick
     from tropism_sim.boards.direct import SimBoard
@@ -27,7 +28,7 @@ COLOURS = {
     "unstick": "#cc79a7",
 }
 SPARE_COLOURS = ("#000000", "#7f5a00", "#6a3d9a")
-INK, LOW, CONTACT, LAMP, GOAL = "#33383d", "#c9b79c", "#d50000", "#ffd84d", "#fff4c7"
+LOW, CONTACT, LAMP, GOAL = "#c9b79c", "#d50000", "#ffd84d", "#fff4c7"
 
 
 class Trace:
@@ -56,27 +57,23 @@ def draw(trace: Trace, title: str, caption: str) -> str:
     left, bottom, right, top = _bounds(trace)
     scale = SIZE / max(right - left, top - bottom)
     width, height = SIZE + 2 * MARGIN, round((top - bottom) * scale) + HEADER + FOOTER
-    svg = Element(
-        "svg", {"xmlns": "http://www.w3.org/2000/svg", "viewBox": f"0 0 {width} {height}"}
-    )
-    svg.attrib |= {"width": str(width), "height": str(height), "font-family": "sans-serif"}
-    _add(svg, "rect", width=width, height=height, fill="white")
-    _text(svg, MARGIN, 30, title, font_size=18, font_weight="bold")
-    _text(svg, MARGIN, 52, caption, font_size=14)
+    svg = canvas(width, height)
+    text(svg, MARGIN, 30, title, font_size=18, font_weight="bold")
+    text(svg, MARGIN, 52, caption, font_size=14)
     shift = f"{(width - (right + left) * scale) / 2:.1f} {HEADER + top * scale:.1f}"
-    floor = _add(svg, "g", transform=f"translate({shift}) scale({scale:.2f} {-scale:.2f})")
+    floor = add(svg, "g", transform=f"translate({shift}) scale({scale:.2f} {-scale:.2f})")
     pixel = 1 / scale
     _draw_world(floor, world, pixel)
     colours = _draw_path(floor, trace, pixel)
     for (x, y, heading), fill in ((world.start, "none"), (trace.board.pose, "#dfe3e8")):
         outline = {"stroke": INK, "stroke_width": 1.5 * pixel}
-        _add(floor, "circle", cx=x, cy=y, r=radius, fill=fill, **outline)
+        add(floor, "circle", cx=x, cy=y, r=radius, fill=fill, **outline)
         nose = (x + radius * cos(heading), y + radius * sin(heading))
-        _add(floor, "polyline", points=_points([(x, y), nose]), **outline)
+        add(floor, "polyline", points=_points([(x, y), nose]), **outline)
     for x, y in trace.touches:
-        _add(floor, "circle", cx=x, cy=y, r=5 * pixel, fill=CONTACT)
+        add(floor, "circle", cx=x, cy=y, r=5 * pixel, fill=CONTACT)
     _draw_key(svg, colours | ({"contact": CONTACT} if trace.touches else {}), height - 18, scale)
-    return tostring(svg, encoding="unicode") + "\n"
+    return finish(svg)
 
 
 def _bounds(trace: Trace) -> tuple[float, float, float, float]:
@@ -92,12 +89,12 @@ def _bounds(trace: Trace) -> tuple[float, float, float, float]:
 
 def _draw_world(floor: Element, world: World, pixel: float) -> None:
     for goal in world.goals:
-        _add(floor, "polygon", points=_points(goal.corners()), fill=GOAL)
+        add(floor, "polygon", points=_points(goal.corners()), fill=GOAL)
     for lamp in () if world.goals else world.lamps:
-        _add(floor, "circle", cx=lamp.x, cy=lamp.y, r=AT_LAMP, fill=GOAL)
+        add(floor, "circle", cx=lamp.x, cy=lamp.y, r=AT_LAMP, fill=GOAL)
     for box in world.boxes:
         fill = INK if box.tall else LOW
-        _add(
+        add(
             floor,
             "polygon",
             points=_points(box.corners()),
@@ -106,14 +103,14 @@ def _draw_world(floor: Element, world: World, pixel: float) -> None:
             stroke_width=pixel,
         )
     for x, y, radius, tall in world.posts:
-        _add(floor, "circle", cx=x, cy=y, r=radius, fill=INK if tall else LOW)
+        add(floor, "circle", cx=x, cy=y, r=radius, fill=INK if tall else LOW)
     for x, y, base, _ in world.lamps:
-        _add(floor, "circle", cx=x, cy=y, r=base or 0.06, fill=LAMP, stroke=INK, stroke_width=pixel)
+        add(floor, "circle", cx=x, cy=y, r=base or 0.06, fill=LAMP, stroke=INK, stroke_width=pixel)
 
 
 def _draw_path(floor: Element, trace: Trace, pixel: float) -> dict[str, str]:
     """Returns the colour of each drive that it drew."""
-    pen = _add(floor, "g", fill="none", stroke_width=3 * pixel, stroke_linejoin="round")
+    pen = add(floor, "g", fill="none", stroke_width=3 * pixel, stroke_linejoin="round")
     colours: dict[str, str] = {}
     spare = cycle(SPARE_COLOURS)
     points: list[Point] = []
@@ -121,33 +118,20 @@ def _draw_path(floor: Element, trace: Trace, pixel: float) -> dict[str, str]:
         if drive not in colours:
             colours[drive] = COLOURS.get(drive) or next(spare)
         points = [*points[-1:], *(point for point, _ in stretch)]
-        _add(pen, "polyline", points=_points(points), stroke=colours[drive], stroke_linecap="round")
+        add(pen, "polyline", points=_points(points), stroke=colours[drive], stroke_linecap="round")
     return colours
 
 
 def _draw_key(svg: Element, colours: dict[str, str], y: float, scale: float) -> None:
     x = MARGIN
     for name, colour in colours.items():
-        _add(svg, "circle", cx=x + 6, cy=y - 5, r=6, fill=colour)
-        _text(svg, x + 17, y, name, font_size=13)
+        add(svg, "circle", cx=x + 6, cy=y - 5, r=6, fill=colour)
+        text(svg, x + 17, y, name, font_size=13)
         x += 32 + 7 * len(name)
     metres = next(m for m in (10, 5, 2, 1, 0.5, 0.2, 0.1, 0.05, 0.01) if m * scale <= 120)
     end = MARGIN + SIZE
-    _add(svg, "rect", x=end - metres * scale, y=y - 6, width=metres * scale, height=2, fill=INK)
-    _text(svg, end - metres * scale - 6, y, f"{metres:g} m", font_size=13, text_anchor="end")
-
-
-def _text(parent: Element, x: float, y: float, text: str, **style: object) -> None:
-    printable = "".join(mark if mark.isprintable() else "?" for mark in text)
-    _add(parent, "text", x=x, y=y, fill=INK, **style).text = printable
-
-
-def _add(parent: Element, tag: str, **attributes: object) -> Element:
-    written = {
-        key.replace("_", "-"): f"{value:.5g}" if isinstance(value, float) else str(value)
-        for key, value in attributes.items()
-    }
-    return SubElement(parent, tag, written)
+    add(svg, "rect", x=end - metres * scale, y=y - 6, width=metres * scale, height=2, fill=INK)
+    text(svg, end - metres * scale - 6, y, f"{metres:g} m", font_size=13, text_anchor="end")
 
 
 def _points(points: Iterable[Point]) -> str:

@@ -68,14 +68,14 @@ def draw_chassis(robot: Robot, wear: Wear, rng: Generator) -> Chassis:
     left, right = (
         Motor(
             strength=speed * (1 + trim) * rng.uniform(0.94, 1.06),
-            idle_duty=motors.idle_duty,
+            idle_duty=motors.idle,
             start_duty=motors.start_duty + rng.uniform(-0.03, 0.03),
             stall_duty=motors.stall_duty + rng.uniform(-0.02, 0.02),
             lag=motors.lag * rng.uniform(0.07 / 0.095, 0.12 / 0.095) * wear.lag,
         )
         for trim in (-motors.trim, motors.trim)
     )
-    return Chassis(robot.body.radius, robot.body.track, left, right)
+    return Chassis(robot.body.radius, robot.track, left, right)
 
 
 def draw_mount(robot: Robot, name: str, rng: Generator) -> Mount:

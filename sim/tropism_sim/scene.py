@@ -79,21 +79,23 @@ def rows_between(scene: Scene, low: float, high: float) -> range:
     return range(max(first, 0), min(last + 1, scene.rows))
 
 
-def shapes_between(scene: Scene, row: int, low: float, high: float) -> Sequence[Shape]:
+def row_between(scene: Scene, row: int, low: float, high: float) -> slice:
     """The shapes in one row of cells, between two values of x. A shape may come more than once."""
     first = max(floor((low - scene.left) / CELL), 0)
     last = min(floor((high - scene.left) / CELL) + 1, scene.columns)
     if first >= last:
-        return scene.shapes[0:0]
+        return slice(0, 0)
     cell = row * scene.columns
-    return scene.shapes[scene.starts[cell + first] : scene.starts[cell + last]]
+    return slice(scene.starts[cell + first], scene.starts[cell + last])
 
 
 def nearest(scene: Scene, x: float, y: float, within: float) -> tuple[float, float, float]:
     """The distance and direction to the nearest surface, or `within` if none is nearer."""
     best, toward_x, toward_y = within, 0.0, 0.0
     for row in rows_between(scene, y - within, y + within):
-        for sx, sy, ux, uy, span, radius, _ in shapes_between(scene, row, x - within, x + within):
+        for sx, sy, ux, uy, span, radius, _ in scene.shapes[
+            row_between(scene, row, x - within, x + within)
+        ]:
             along = clamp((x - sx) * ux + (y - sy) * uy, 0.0, span)
             dx, dy = sx + along * ux - x, sy + along * uy - y
             distance = sqrt(dx * dx + dy * dy)
@@ -117,7 +119,7 @@ def blocked(
                 clamp((below + CELL) * per_y, 0.0, reach),
             )
         low, high = x + min(dx * enter, dx * leave), x + max(dx * enter, dx * leave)
-        for sx, sy, ux, uy, span, radius, tall in shapes_between(scene, row, low, high):
+        for sx, sy, ux, uy, span, radius, tall in scene.shapes[row_between(scene, row, low, high)]:
             if only_tall and tall == 0.0:
                 continue
             ox, oy = sx - x, sy - y

@@ -35,6 +35,7 @@ class Trial(NamedTuple):
     stop_at_goal: bool = True
     wear: Wear = AS_BUILT
     miswired: frozenset[str] = frozenset()
+    actual: Robot | None = None
 
     def board(self) -> SimBoard:
         return board_class(self.via)(
@@ -44,6 +45,7 @@ class Trial(NamedTuple):
             stop_at_goal=self.stop_at_goal,
             wear=self.wear,
             miswired=self.miswired,
+            actual=self.actual,
         )
 
 

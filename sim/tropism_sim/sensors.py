@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from tropism.maths import clamp, length
 from tropism.parts import ADC_TOP, LDR_GAMMA, ldr_fraction
-from tropism_sim.scene import Scene, blocked, nearest, rows_between, shapes_between
+from tropism_sim.scene import Scene, blocked, nearest, row_between, rows_between
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -57,7 +57,7 @@ def _first_echo(
     low_y, high_y = min(y, far_y) - spread * abs(ax), max(y, far_y) + spread * abs(ax)
     best = inf
     for row in rows_between(scene, low_y, high_y):
-        for sx, sy, ux, uy, span, radius, _ in shapes_between(scene, row, low_x, high_x):
+        for sx, sy, ux, uy, span, radius, _ in scene.shapes[row_between(scene, row, low_x, high_x)]:
             dx, dy = sx - x, sy - y
             # A post, or the edge at which a face starts, scatters a little sound every way.
             if dx * ax + dy * ay > 0.0:

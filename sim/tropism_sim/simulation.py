@@ -1,6 +1,6 @@
 """One robot in one world, and the steps that carry it through time.
 
-Like the control step, all but `new_simulation` is scalar Python that numba can compile.
+Like the control step, all but the setting up is scalar Python that numba can compile.
 """
 
 from __future__ import annotations
@@ -68,8 +68,9 @@ class Simulation:
 
 
 def new_simulation(
-    robot: Robot, world: World, seed: int, wear: quirks.Wear
+    robot: Robot, world: World, seed: int, wear: quirks.Wear, order: Sequence[str]
 ) -> tuple[Rig, Simulation, Generator]:
+    """`order` names the robot's sensors, in the order in which they are read."""
     x, y, _ = world.start
     room = world.room_at(x, y)
     if room < robot.body.radius:
@@ -80,22 +81,38 @@ def new_simulation(
         )
     rng = default_rng([seed, 1])
     truth = Truth(x, y, quirks.draw_heading(world, rng))
-    turns, ping_gap = ping_turns(robot.named("range"))
+    turns, ping_gap = ping_turns([n for n in order if robot.sensors[n].kind == "range"])
     turn_of = {name: turn for turn, names in enumerate(turns) for name in names}
-    zones = [Zone(g.x, g.y, g.width / 2, g.depth / 2, 0.0) for g in world.goals]
+    chassis = quirks.draw_chassis(robot, wear, rng)
+    mounts = {name: quirks.draw_mount(robot, name, rng) for name in robot.sensors}
     rig = Rig(
-        chassis=quirks.draw_chassis(robot, wear, rng),
-        mounts=[quirks.draw_mount(robot, name, rng) for name in robot.sensors],
+        chassis=chassis,
+        mounts=[mounts[name] for name in order],
         lighting=quirks.draw_lighting(world, rng),
         wear=wear,
         scene=world.scene,
-        zones=zones or [Zone(lamp.x, lamp.y, 0.0, 0.0, AT_LAMP) for lamp in world.lamps],
-        turn_of=[turn_of.get(name, -1) for name in robot.sensors],
+        zones=_zones(world),
+        turn_of=[turn_of.get(name, -1) for name in order],
         turns=len(turns),
         ping_gap=ping_gap,
     )
-    count = len(robot.sensors)
+    count = len(order)
     return rig, Simulation(truth, [nan] * count, [-inf] * count, [inf] * count, [inf] * count), rng
+
+
+def _zones(world: World) -> list[Zone]:
+    zones = [Zone(g.x, g.y, g.width / 2, g.depth / 2, 0.0) for g in world.goals]
+    return zones or [Zone(lamp.x, lamp.y, 0.0, 0.0, AT_LAMP) for lamp in world.lamps]
+
+
+def refurnish(rig: Rig, world: World) -> Rig:
+    """The same robot in a changed world. A lamp that has only moved is as bright as it was."""
+    lamps = [
+        quirks.Glow(x, y, candela or rig.lighting.lamps[i].candela)
+        for i, (x, y, _, candela) in enumerate(world.lamps)
+    ]
+    lighting = rig.lighting._replace(lamps=lamps)
+    return rig._replace(scene=world.scene, lighting=lighting, zones=_zones(world))
 
 
 def advance(rig: Rig, sim: Simulation, until: float, rng: Generator) -> None:

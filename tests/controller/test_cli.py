@@ -6,6 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from tropism.cli import VERBS
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SHUT = "+---+---+\n| S | G |\n+---+---+\n"
 OPEN = "+---+\n| G |\n+   +\n| S |\n+---+\n"
@@ -83,7 +85,7 @@ def test_a_maze_with_no_route_is_reported(cli):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("run lamp", "tropism show reference > robot.toml"),
+        ("run lamp", "tropism init"),
         ("simm lamp", "Did you mean sim?"),
         ("sim lamp boxs", "Did you mean boxes?"),
         ("sim lamp nowhere.maz", "nowhere.maz: there is no such world file"),
@@ -108,6 +110,20 @@ def test_an_error_is_json_too(cli):
     assert "Did you mean" in json.loads(cli("sim", "lmp", "--json").stdout)["error"]
 
 
+def test_help_lists_every_verb_and_loads_none(cli):
+    program = "import sys, tropism.cli\ntropism.cli.main(['--help'], standalone_mode=False)\n"
+    output = subprocess.check_output(
+        [sys.executable, "-c", f"{program}print(*sys.modules)"], text=True
+    )
+    assert {word for word in output.split() if word.startswith(("tropism.", "pydantic"))} == {
+        "tropism.cli",
+        "tropism.errors",
+    }
+    for verb, summary in VERBS.items():
+        assert f"  {verb} " in output
+        assert summary[:30] in cli(verb, "--help").stdout
+
+
 def test_the_real_robot_does_not_load_the_simulator_or_numpy():
     program = "import sys, tropism.cli.run, tropism.boards.gpio.board\n"
     program += "tropism.load_brain; print(*sys.modules)"
@@ -118,6 +134,7 @@ def test_the_real_robot_does_not_load_the_simulator_or_numpy():
 
 @pytest.mark.parametrize("example", sorted(EXAMPLES.glob("own_*.py")), ids=lambda path: path.name)
 def test_the_examples_run(example, tmp_path):
+    assert len(example.read_text().splitlines()) < 30
     assert "reached: True" in subprocess.check_output(
         [sys.executable, example], text=True, cwd=tmp_path
     )

@@ -122,8 +122,8 @@ def test_the_defaults_in_the_source_are_those_of_the_presets(robot):
 
 def test_a_brain_that_needs_a_missing_sensor_says_which(edited):
     robot = tropism.load_robot(edited("reference", "angle_deg = -90", "angle_deg = 180"))
-    with pytest.raises(BadInput, match=r"maze: \[wall\] needs a range sensor.*-115 to -65.*my_ref"):
-        tropism.load_brain("maze", robot)
+    with pytest.raises(BadInput, match=r'maze: finish = "exit" needs a range.*-115 to -65.*my_ref'):
+        tropism.load_brain("maze", robot, finish="exit")
 
 
 def test_a_failed_write_keeps_the_old_file(tmp_path):

@@ -12,7 +12,7 @@ from tropism import BadInput
 from tropism.learning.network import Network
 from tropism_sim import SimBoard, load_world
 from tropism_sim.boards import board_class
-from tropism_sim.boards.direct import MISWIRINGS, miswiring_for
+from tropism_sim.boards.harness import MISWIRINGS, miswiring_for
 
 SHY = Path(__file__).parents[2] / "examples" / "shy.toml"
 

@@ -59,7 +59,17 @@ def open_board(robot: Robot, via: str | None = None, port: str | None = None) ->
     """The real board that the robot file describes.
 
     `via` is "gpio", "uno" or "pico", for a file with several wirings. `port` overrides the file's.
+    If the wiring has a button, the board waits for one press, and ends the run at the next.
     """
+    if robot.wired(via).button is None:
+        return open_bare_board(robot, via, port)
+    from tropism.boards.button import Buttoned, with_button
+
+    return Buttoned(open_bare_board(with_button(robot, via), via, port))
+
+
+def open_bare_board(robot: Robot, via: str | None, port: str | None) -> Board:
+    """The same, with no waiting for a button."""
     wiring = robot.wired(via)
     if wiring.via != "gpio":
         from tropism.boards.serial.board import open_serial

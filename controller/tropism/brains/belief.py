@@ -11,10 +11,11 @@ SIZE = 6
 class Belief:
     value: list[float]
     doubt: list[float]  # the covariance, row by row
+    row: list[float]  # room to work in
 
 
 def new_belief() -> Belief:
-    return Belief([0.0] * SIZE, [0.0] * (SIZE * SIZE))
+    return Belief([0.0] * SIZE, [0.0] * (SIZE * SIZE), [0.0] * SIZE)
 
 
 def assume(belief: Belief, i: int, value: float, spread: float) -> None:
@@ -40,8 +41,9 @@ def inherit(belief: Belief, i: int, j: int, share: float) -> None:
 
 def observe(belief: Belief, i: int, error: float, spread: float) -> None:
     """A measurement found quantity i to be `error` larger. Correct all that goes with it."""
-    doubt = belief.doubt
-    row = [doubt[i * SIZE + k] for k in range(SIZE)]
+    doubt, row = belief.doubt, belief.row
+    for k in range(SIZE):
+        row[k] = doubt[i * SIZE + k]
     total = row[i] + spread * spread
     for j in range(SIZE):
         gain = row[j] / total

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from tropism.brains.drives.arrival import Arrival, ArrivalMemory, arrival
 from tropism.brains.drives.aversion import Aversion, AversionMemory, aversion
 from tropism.brains.drives.light import Light, LightMemory, Sighting, light, unseen_for
+from tropism.brains.drives.peek import PeekMemory, peek
+from tropism.brains.drives.touch import TouchMemory, touch
 from tropism.brains.drives.unstick import Unstick, UnstickMemory, unstick
 from tropism.brains.drives.wall import Wall, WallMemory, wall
 from tropism.brains.eyes import Eye, Eyes, look
@@ -19,6 +21,7 @@ from tropism.status import AT_LAMP, NO_LAMP, OUTSIDE, RUNNING
 
 DRIVES = ("light", "wall", "aversion", "arrival", "unstick")  # a user's own come after these
 LIGHT, WALL, AVERSION, ARRIVAL, UNSTICK = range(len(DRIVES))
+BY_EAR, BY_PEEKING, BY_TOUCH = range(3)  # the ways to follow a wall, the best first
 FINISHES = {"lamp": AT_LAMP, "exit": OUTSIDE, "never": RUNNING}
 
 
@@ -30,6 +33,7 @@ class Blend(NamedTuple):
     aversion: Aversion
     arrival: Arrival
     unstick: Unstick
+    follows: int = BY_EAR
 
 
 @dataclass(slots=True)
@@ -38,6 +42,8 @@ class BlendMemory:
     light: LightMemory = field(default_factory=LightMemory)
     sighting: Sighting = field(default_factory=Sighting)
     wall: WallMemory = field(default_factory=WallMemory)
+    peek: PeekMemory = field(default_factory=PeekMemory)
+    touch: TouchMemory = field(default_factory=TouchMemory)
     aversion: AversionMemory = field(default_factory=AversionMemory)
     arrival: ArrivalMemory = field(default_factory=ArrivalMemory)
     unstick: UnstickMemory = field(default_factory=UnstickMemory)
@@ -80,7 +86,7 @@ def blend(senses: Senses, settings: Blend, memory: BlendMemory) -> tuple[float, 
         urge = light(senses, eyes, settings.light, memory.light, speed)
         add(memory, LIGHT, settings.light.weight, urge)
     if settings.wall.weight > 0.0:
-        add(memory, WALL, settings.wall.weight, wall(senses, settings.wall, memory.wall, speed))
+        add(memory, WALL, settings.wall.weight, _follow(senses, settings, memory, speed))
     wish = _mean(memory)
     resting = abs(wish.forward) < 0.04 and abs(wish.turn) < 1.0  # standing still on purpose
     if settings.aversion.weight > 0.0:
@@ -97,6 +103,14 @@ def blend(senses: Senses, settings: Blend, memory: BlendMemory) -> tuple[float, 
             memory.wall.found = False
     motion = _mean(memory)
     return motion.forward, motion.turn, _status(senses, settings, memory)
+
+
+def _follow(senses: Senses, settings: Blend, memory: BlendMemory, speed: float) -> Urge:
+    if settings.follows == BY_PEEKING:
+        return peek(senses, settings.wall, memory.peek, speed)
+    if settings.follows == BY_TOUCH:
+        return touch(senses, settings.wall, memory.touch, speed)
+    return wall(senses, settings.wall, memory.wall, speed)
 
 
 def _mean(memory: BlendMemory) -> Urge:

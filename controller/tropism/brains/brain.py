@@ -35,6 +35,7 @@ class Brain:
     finish: int = DONE  # the status that means success, or RUNNING if it never stops by itself
     home: str = "room"  # the kind of world that it is made for
     lesson: Callable[[Any], Lesson | None] | None = None  # from its memory, once it has one
+    notes: tuple[str, ...] = ()  # how it makes do with this robot
     drives: tuple[str, ...] = ()  # with these, memory.strongest is a place among them
 
 

@@ -94,18 +94,18 @@ def spread_of(belief: Belief, wall: int) -> float:
     return sqrt(belief.doubt[wall * SIZE + wall])
 
 
-def listen(belief: Belief, senses: Senses, front: Feeler, far: Feeler) -> None:
-    """Take in any new pings of the wall ahead and the wall opposite."""
-    if abs(belief.value[SKEW]) > SQUARE:
-        return
-    if front.fresh:
+def listen_ahead(belief: Belief, senses: Senses, front: Feeler) -> None:
+    if front.fresh and abs(belief.value[SKEW]) <= SQUARE:
         distance = heard(belief, senses, front, AHEAD)
         surprise = distance - belief.value[AHEAD]
         if abs(surprise) < AHEAD_GATE:
             correct(belief, AHEAD, surprise)
         elif front.sure or (surprise > 0.0 and front.value == front.echo):
             assume(belief, AHEAD, min(distance, UNSEEN), 0.01)
-    if far.fresh:
+
+
+def listen_opposite(belief: Belief, senses: Senses, far: Feeler) -> None:
+    if far.fresh and abs(belief.value[SKEW]) <= SQUARE:
         distance = heard(belief, senses, far, OPPOSITE)
         if abs(distance - belief.value[OPPOSITE]) < OPPOSITE_GATE:
             correct(belief, OPPOSITE, distance - belief.value[OPPOSITE])

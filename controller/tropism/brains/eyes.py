@@ -1,4 +1,4 @@
-"""Where the light is, from two eyes that do not match.
+"""Where the light is, from two eyes that do not match, or from one that is swung about.
 
 Each eye is measured against its floor, the darkest that it has been. That cancels both the
 room's own light and the difference between the two LDRs.
@@ -9,10 +9,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from math import atan2, cos, inf, sin, sqrt
 
-from tropism.maths import length
+from tropism.maths import clamp, length
 from tropism.senses import Senses
 
 SETTLE = 0.04  # smoothing, so that a floor is not one noisy sample
+SWING = 0.15  # radians that one eye must turn through to revise its idea of the bearing
 DARK_LUX = 1.0  # keeps the ratios steady in a pitch-dark room
 
 
@@ -29,9 +30,34 @@ class Eyes:
     bearing: float = 0.0
     glow: float = 0.0  # the lamp's light as a share of the room's
     lux: float = 0.0  # the lamp's light alone
+    along: float = 0.0  # with one eye: the light along its axis, and across it
+    across: float = 0.0
+
+
+def has_pair(senses: Senses) -> bool:
+    return senses.roles.light_left >= 0 and senses.roles.light_right >= 0
 
 
 def look(senses: Senses, eyes: Eyes) -> None:
+    if has_pair(senses):
+        _look_with_both(senses, eyes)
+    else:
+        _look_with_one(senses, eyes)
+
+
+def _look_with_one(senses: Senses, eyes: Eyes) -> None:
+    """The light across an eye is how fast the light along it changes as it turns."""
+    along, turned = rise(eyes.left, senses.light, senses.dt), senses.turn_rate * senses.dt
+    surprise = along - eyes.along - eyes.across * turned
+    trust = turned / (abs(turned) + SWING) / max(abs(turned), 0.02)
+    eyes.across = clamp(eyes.across - along * turned + trust * surprise, -2.0 * along, 2.0 * along)
+    eyes.along = along
+    eyes.bearing = senses.sensors[senses.roles.light].angle + atan2(eyes.across, along)
+    eyes.glow = length(along, eyes.across / 2.0)
+    eyes.lux = eyes.glow * eyes.left.floor
+
+
+def _look_with_both(senses: Senses, eyes: Eyes) -> None:
     left = rise(eyes.left, senses.light_left, senses.dt)
     right = rise(eyes.right, senses.light_right, senses.dt)
     # Each eye sees the part of the light that lies along its own axis.

@@ -1,6 +1,5 @@
 """The `tropism` command. Each verb is a module that parses, calls and prints."""
 
-import json
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -8,7 +7,27 @@ import click
 
 from tropism.errors import BadInput, Fault, suggest
 
-VERBS = ("run", "sim", "score", "lab", "show", "flash", "stop")
+# The summaries are here so that `--help` need import no verb.
+SECTIONS = {
+    "With no robot": {
+        "sim": "Make one simulated run, with a picture.",
+        "score": "Make many simulated runs, and print a table.",
+        "lab": "Watch the original experiments.",
+    },
+    "Setting a robot up, in this order": {
+        "init": "Write a robot file for a kit, and say how to wire it.",
+        "flash": "Put the firmware on an Arduino or a Pico, in place of its program.",
+        "doctor": "Check that this computer can reach the robot.",
+        "check": "Test each sensor and motor, and mend what is swapped.",
+        "calibrate": "Let the robot measure its own wheels and eyes.",
+    },
+    "Using it": {
+        "run": "Drive the real robot.",
+        "stop": "Stop the motors, whatever left them running.",
+        "show": "Print a built-in robot or brain, or your robot's wiring.",
+    },
+}
+VERBS = {verb: summary for section in SECTIONS.values() for verb, summary in section.items()}
 
 
 class Verbs(click.Group):
@@ -17,10 +36,17 @@ class Verbs(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(VERBS)
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, verbs in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(verb.ljust(9), summary) for verb, summary in verbs.items()])
+
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in VERBS:
             ctx.fail(f"There is no command called {cmd_name}. {suggest(cmd_name, VERBS)}")
         command: click.Command = getattr(import_module(f"tropism.cli.{cmd_name}"), cmd_name)
+        details = getattr(command.callback, "__doc__", None) or ""
+        command.help = f"{VERBS[cmd_name]}\n\n    {details}"
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -28,11 +54,15 @@ class Verbs(click.Group):
             return super().invoke(ctx)
         except BadInput as error:
             _fail(ctx, error, 2)
+        except click.Abort:
+            _fail(ctx, Fault("\nThere was no answer, so nothing was changed."), 1)
         except (Fault, KeyboardInterrupt, SystemExit) as error:
             _fail(ctx, error, 1)
 
 
 def _fail(ctx: click.Context, error: BaseException, code: int) -> NoReturn:
+    import json
+
     message = "\n".join([str(error) or "Interrupted.", *getattr(error, "__notes__", ())])
     if ctx.meta.get("json"):
         click.echo(json.dumps({"error": message}))

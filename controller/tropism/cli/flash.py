@@ -17,7 +17,6 @@ from tropism.wiring import SerialWiring
 @options.port
 @options.robot
 def flash(via: str | None, port: str | None, robot_name: str | None) -> None:
-    """Put the firmware on an Arduino or a Pico, in place of its program."""
     robot_name = options.own_robot(robot_name)
     wirings = load_robot(robot_name).wiring.all() if robot_name else []
     ports = {wiring.via: wiring.port for wiring in wirings if isinstance(wiring, SerialWiring)}
@@ -29,4 +28,4 @@ def flash(via: str | None, port: str | None, robot_name: str | None) -> None:
     click.echo(f"Flashing the {via} on {port}.")
     flashing.flash(tool, via, port)
     kept = f" Any main.py of your own is now {flashing.KEPT_AS}." if via == "pico" else ""
-    click.echo(f"Done.{kept} Next: tropism run lamp --via {via}")
+    click.echo(f"Done.{kept} Next: tropism doctor --via {via}")

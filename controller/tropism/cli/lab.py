@@ -21,7 +21,7 @@ wrap = click.option("--wrap", is_flag=True, help="Off one edge is on at the othe
 
 @click.group()
 def lab() -> None:
-    """Watch the original experiments. They are animated in a terminal, and plain when piped."""
+    """They are animated in a terminal, and plain when piped."""
 
 
 def present(experiment: Lab, as_json: bool, pause: float) -> None:

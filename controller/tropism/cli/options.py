@@ -8,8 +8,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from tropism.boards import BOARDS
+from tropism.errors import BadInput
+
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from pathlib import Path
 
     from tropism.brains.brain import Brain
     from tropism.robot import Robot
@@ -63,12 +67,43 @@ settings = click.option(
     help="Change a setting of the brain, such as speed=0.3 or wall.side=left.",
 )
 port = click.option("--port", help="A serial port's path or pyserial URL. [default: found on USB]")
+via = click.option(
+    "--via",
+    type=click.Choice(BOARDS, case_sensitive=False),
+    help="Which of the robot file's wirings to use. [default: the first of these that it has]",
+)
+seed = click.option(
+    "--seed", type=click.IntRange(0), default=1, help="Picks the world and the robot's quirks."
+)
+rehearse = click.option("--sim", is_flag=True, help="Rehearse in the simulator.")
+miswire = click.option(
+    "--miswire",
+    metavar="FAULT",
+    multiple=True,
+    help="Give the simulated robot a fault, such as swap-motors, reverse-left or dead-range_left. "
+    "random takes a mix from the seed.",
+)
+actual = click.option(
+    "--actual",
+    "actual_name",
+    metavar="FILE",
+    help="The simulated robot as it really is, where its robot file is wrong about it.",
+)
 save = click.option(
     "--save", metavar="FILE", help="Keep what a rules brain learns, as a brain file."
 )
 as_json = click.option(
     "--json", "as_json", is_flag=True, callback=_note_json, help="Print one JSON object."
 )
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[Verb], Verb]:
+    def apply(command: Verb) -> Verb:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return apply
 
 
 def seconds(default: str) -> Callable[[Verb], Verb]:
@@ -81,8 +116,38 @@ def own_robot(robot_name: str | None) -> str | None:
     return robot_name or (ROBOT_FILE if os.path.lexists(ROBOT_FILE) else None)
 
 
+def real_robot(robot_name: str | None, otherwise: str = "add --sim") -> str:
+    if name := own_robot(robot_name):
+        return name
+    raise BadInput(
+        f"There is no {ROBOT_FILE} here, so the wiring is not known.\n"
+        f"Make one: tropism init\nOr, with no robot, {otherwise}"
+    )
+
+
+def miswiring(names: tuple[str, ...], seed: int) -> frozenset[str]:
+    from tropism_sim.boards.harness import miswiring_for
+
+    faults = {name.lower() for name in names}
+    return frozenset(faults - {"random"} | (miswiring_for(seed) if "random" in faults else set()))
+
+
+def confirm_replacing(path: Path) -> None:
+    if os.path.lexists(path) and not click.confirm(f"{path} is there. Replace it?", err=True):
+        raise BadInput(f"{path} was kept. Choose another name, with --out FILE.")
+
+
+def picture(path: Path) -> Path:
+    if path.suffix.lower() != ".svg":
+        raise BadInput(f"--out {path}: the picture is an SVG file. End its name with .svg.")
+    return path
+
+
 def load(robot_name: str, brain_name: str, settings: dict[str, Any]) -> tuple[Robot, Brain]:
     from tropism import load_brain, load_robot
 
     robot = load_robot(robot_name)
-    return robot, load_brain(brain_name, robot, **settings)
+    brain = load_brain(brain_name, robot, **settings)
+    for note in brain.notes:
+        click.echo(note, err=True)
+    return robot, brain

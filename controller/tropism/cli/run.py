@@ -4,7 +4,6 @@ from typing import Any
 import click
 
 import tropism
-from tropism.boards import BOARDS
 from tropism.cli import options
 from tropism.cli.pupil import Pupil
 from tropism.errors import BadInput
@@ -15,14 +14,11 @@ from tropism.status import RUNNING
 @click.command()
 @options.brain
 @options.robot
-@click.option(
-    "--via",
-    type=click.Choice(BOARDS, case_sensitive=False),
-    help="Which of the robot file's wirings to use. [default: the first of these that it has]",
-)
+@options.via
 @options.port
 @options.settings
 @options.save
+@click.option("--button", is_flag=True, help="Refuse to run unless it has a button to wait for.")
 @options.seconds(f"{DEFAULT_SECONDS:g}")
 @options.as_json
 def run(
@@ -32,26 +28,24 @@ def run(
     port: str | None,
     settings: dict[str, Any],
     save: str | None,
+    button: bool,
     seconds: float | None,
     as_json: bool,
 ) -> None:
-    """Drive the real robot.
-
-    BRAIN is lamp, maze, rules, neuron or a brain file.
-    """
-    robot_name = options.own_robot(robot_name)
-    if robot_name is None:
-        raise BadInput(
-            f"There is no {options.ROBOT_FILE} here, so the wiring is not known.\n"
-            f"Make one to edit: tropism show reference > {options.ROBOT_FILE}\n"
-            f"Or, with no robot: tropism sim {brain_name}"
-        )
+    """BRAIN is lamp, maze, rules, neuron or a brain file."""
+    robot_name = options.real_robot(robot_name, f"simulate it: tropism sim {brain_name}")
     robot, brain = options.load(robot_name, brain_name, settings)
+    buttoned = robot.wired(via).button is not None
+    if button and not buttoned:
+        raise BadInput(
+            f"{robot.origin} has no button. Wire one, and add button = PIN to its wiring."
+        )
     seconds = seconds or DEFAULT_SECONDS
     pupil = Pupil(brain, save, quiet=as_json)
     board = tropism.open_board(robot, via, port)
+    how = "The button starts and stops it." if buttoned else "Ctrl-C stops it."
     click.echo(
-        f"Running {brain.name} on {robot.origin} for up to {seconds:g} s. Ctrl-C stops it.",
+        f"Running {brain.name} on {robot.origin} for up to {seconds:g} s. {how}",
         err=True,
     )
     with pupil:

@@ -26,9 +26,7 @@ MISSES_SHOWN = 5
 )
 @trial_options
 def score(worlds: tuple[str, ...], runs: int | None, as_json: bool, **given: Any) -> None:
-    """Make many simulated runs, and print a table.
-
-    BRAIN is lamp, maze, rules, neuron or a brain file. A WORLD is room, boxes, shadows, maze, a
+    """BRAIN is lamp, maze, rules, neuron or a brain file. A WORLD is room, boxes, shadows, maze, a
     file or a folder of files.
     """
     plan = Plan(**given)

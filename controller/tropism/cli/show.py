@@ -1,15 +1,30 @@
+from pathlib import Path
+
 import click
 
 from tropism.brains.files import BRAINS
-from tropism.files import PRESETS
-from tropism.robot import ROBOTS
+from tropism.cli import options
+from tropism.errors import BadInput
+from tropism.files import PRESETS, read_text, write_text
+from tropism.robot import ROBOTS, load_robot
 
 
 @click.command()
-@click.argument("name", type=click.Choice((*ROBOTS, *BRAINS), case_sensitive=False))
-def show(name: str) -> None:
-    """Print a built-in robot or brain, to copy and edit.
+@click.argument("name", type=click.Choice((*ROBOTS, *BRAINS, "wiring"), case_sensitive=False))
+@options.robot
+@options.via
+@click.option("--out", type=Path, metavar="FILE", help="Draw the wiring, as an SVG picture.")
+def show(name: str, robot_name: str | None, via: str | None, out: Path | None) -> None:
+    """For a copy to edit: tropism show maze > my_maze.toml"""
+    if name != "wiring":
+        if out:
+            raise BadInput(f"--out is for wiring. To copy this: tropism show {name} > {out}")
+        click.echo(read_text(PRESETS / f"{name}.toml"), nl=False)
+        return
+    from tropism.setup.diagram import diagram
+    from tropism.setup.wires import table
 
-    For example: tropism show maze > my_maze.toml
-    """
-    click.echo((PRESETS / f"{name}.toml").read_text(encoding="utf-8"), nl=False)
+    robot = load_robot(options.own_robot(robot_name) or "reference")
+    if out:
+        write_text(options.picture(out), diagram(robot, robot.wired(via), Path(robot.origin).name))
+    click.echo(f"Picture: {out}" if out else table(robot, robot.wired(via)))

@@ -24,13 +24,10 @@ from tropism_sim.worlds.world import World
 @options.save
 @click.option("--out", default="run.svg", show_default=True, metavar="FILE", help="The picture.")
 def sim(world: str | None, out: str, save: str | None, as_json: bool, **given: Any) -> None:
-    """Make one simulated run, with a picture.
-
-    BRAIN is lamp, maze, rules, neuron or a brain file. WORLD is room, boxes, shadows, maze, a world
-    file or a maze file.
+    """BRAIN is lamp, maze, rules, neuron or a brain file. WORLD is room, boxes, shadows, maze,
+    a world file or a maze file.
     """
-    if Path(out).suffix.lower() != ".svg":
-        raise BadInput(f"--out {out}: the picture is an SVG file. End its name with .svg.")
+    options.picture(Path(out))
     if world and Path(world).is_dir() and not is_generator(world):
         raise BadInput(f"{world} is a folder. Name one file in it, or run them all: tropism score")
     plan = Plan(**given)

@@ -10,7 +10,7 @@ from tropism.errors import BadInput
 @click.command()
 @options.robot
 def stop(robot_name: str | None) -> None:
-    """Stop the motors, whatever left them running."""
+    """It ends a run in another terminal. With none going, it drives a Pi's motor pins low."""
     if os.name != "posix":
         raise BadInput(
             "tropism stop cannot reach a run on this system. Press Ctrl-C in its window."

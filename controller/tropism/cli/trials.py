@@ -1,6 +1,5 @@
 """What `sim` and `score` share: the options that describe a simulated run."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -8,19 +7,17 @@ from typing import Any
 import click
 
 from tropism.cli import options
+from tropism.robot import load_robot
 from tropism.status import AT_LAMP, OUTSIDE
 from tropism_sim.boards import VIAS
-from tropism_sim.boards.direct import MISWIRINGS, miswiring_for
 from tropism_sim.scoring import Trial
 from tropism_sim.worlds import load_world
 
-_OPTIONS = (
+trial_options = options.together(
     options.robot,
     options.settings,
     options.seconds("what the world allows"),
-    click.option(
-        "--seed", type=click.IntRange(0), default=1, help="Picks the world and the quirks."
-    ),
+    options.seed,
     click.option(
         "--via",
         type=click.Choice(VIAS, case_sensitive=False),
@@ -34,20 +31,10 @@ _OPTIONS = (
         help="Leave the brain to stop by itself, as on a real robot. "
         "A maze gets the lamp or the exit that its finish setting looks for.",
     ),
-    click.option(
-        "--miswire",
-        type=click.Choice((*MISWIRINGS, "random"), case_sensitive=False),
-        multiple=True,
-        help="Wire the robot wrongly, without telling its brain. random takes a mix from the seed.",
-    ),
+    options.miswire,
+    options.actual,
     options.as_json,
 )
-
-
-def trial_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
 
 
 @dataclass
@@ -61,15 +48,17 @@ class Plan:
     cell: float | None
     self_stop: bool
     miswire: tuple[str, ...]
+    actual_name: str | None
 
     def __post_init__(self) -> None:
         robot_name = options.own_robot(self.robot_name) or "reference"
         self.robot, self.brain = options.load(robot_name, self.brain_name, self.settings)
+        self.actual = load_robot(self.actual_name) if self.actual_name else None
 
     def trial(self, world: str, seed: int) -> Trial:
         endings = {AT_LAMP: "lamp", OUTSIDE: "exit"} if self.self_stop else {}
         ending = endings.get(self.brain.finish, "none")
         build = partial(load_world, world, seed, cell=self.cell, ending=ending)
-        faults = miswiring_for(seed) if "random" in self.miswire else frozenset(self.miswire)
+        faults = options.miswiring(self.miswire, seed)
         trial = Trial(self.robot, self.brain, build, seed, self.via, self.seconds)
-        return trial._replace(stop_at_goal=not self.self_stop, miswired=faults)
+        return trial._replace(stop_at_goal=not self.self_stop, miswired=faults, actual=self.actual)

@@ -6,32 +6,28 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from tropism.boards import Frame, Reading, limit_duties
-from tropism.errors import BadInput, Fault, suggest
+from tropism.errors import Fault
+from tropism_sim.boards.harness import Harness
 from tropism_sim.quirks import Wear
-from tropism_sim.simulation import advance, in_goal, new_simulation, tick
+from tropism_sim.simulation import advance, in_goal, new_simulation, refurnish, tick
 from tropism_sim.worlds.world import Pose
 
 if TYPE_CHECKING:
-    from collections.abc import Collection
+    from collections.abc import Collection, Mapping
 
     from tropism.robot import Robot
     from tropism_sim.worlds.world import World
 
 AS_BUILT = Wear()
-MISWIRINGS = ("swap-motors", "reverse-left", "reverse-right", "swap-lights")
 COASTING = 1.0
-
-
-def miswiring_for(seed: int) -> frozenset[str]:
-    """Sixteen seeds in a row go through all sixteen mixes."""
-    return frozenset(fault for bit, fault in enumerate(MISWIRINGS) if seed >> bit & 1)
 
 
 class SimBoard:
     """A simulated robot, whose clock runs as fast as it can.
 
     The run ends when the robot reaches the goal. With `stop_at_goal=False` it is left to its
-    brain, as a real one is. The properties tell the truth, for judging a run.
+    brain, as a real one is. `actual` is the robot as it really is, where `robot` is wrong about
+    it. The properties tell the truth, for judging a run.
     """
 
     via = "direct"
@@ -45,19 +41,15 @@ class SimBoard:
         stop_at_goal: bool = True,
         wear: Wear = AS_BUILT,
         miswired: Collection[str] = (),
+        actual: Robot | None = None,
     ) -> None:
         self.robot, self.world, self.stop_at_goal = robot, world, stop_at_goal
         self.wiring = None if self.via == "direct" else robot.wired(self.via)
-        self.rig, self.sim, self.rng = new_simulation(robot, world, seed, wear)
-        for fault in set(miswired) - set(MISWIRINGS):
-            raise BadInput(f"miswired: {fault!r} is not known. {suggest(fault, MISWIRINGS)}")
-        self._miswired = miswired
-        if "swap-lights" in miswired:
-            mounts, lights = list(self.rig.mounts), robot.named("light")
-            places = [list(robot.sensors).index(name) for name in lights]
-            for place, other in zip(places, reversed(places), strict=True):
-                mounts[place] = self.rig.mounts[other]
-            self.rig = self.rig._replace(mounts=mounts)
+        self.actual = actual or robot
+        self.harness = Harness(robot, self.actual, self.via, miswired)
+        self.rig, self.sim, self.rng = new_simulation(
+            self.actual, world, seed, wear, list(self.harness.sources.values())
+        )
         self._names = list(robot.sensors)
         self._ticks = 0
         self._closed = False
@@ -99,18 +91,21 @@ class SimBoard:
         self._ticks += 1
         tick(self.rig, sim, now, self.rng)
         readings = zip(self._names, sim.values, sim.times, strict=True)
-        return Frame(now, {name: Reading(value, at) for name, value, at in readings if at > -inf})
+        true = {name: Reading(value, at) for name, value, at in readings if at > -inf}
+        return Frame(now, self.harness.spoil_all(true))
 
     def drive(self, left: float, right: float) -> None:
-        self.turn_wheels(*limit_duties(left, right))
+        truth = self.sim.truth
+        truth.left.duty, truth.right.duty = self.harness.drive(*limit_duties(left, right))
 
-    def turn_wheels(self, left: float, right: float) -> None:
-        """What comes out of the motor driver, onto the wheels that it is really wired to."""
-        faults, truth = self._miswired, self.sim.truth
-        if "swap-motors" in faults:
-            left, right = right, left
-        truth.left.duty = -left if "reverse-left" in faults else left
-        truth.right.duty = -right if "reverse-right" in faults else right
+    def power(self, levels: Mapping[int, float]) -> None:
+        """Set the motors from the duty on each of a board's pins."""
+        self.sim.truth.left.duty, self.sim.truth.right.duty = self.harness.wheels(levels)
+
+    def rearrange(self, world: World) -> None:
+        """Move the furniture in the middle of a run."""
+        self.world, self.rig = world, refurnish(self.rig, world)
+        self.sim.truth.room = 0.0
 
     def close(self) -> None:
         self._closed = True

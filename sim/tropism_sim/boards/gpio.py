@@ -44,7 +44,7 @@ class Bench:
     """The mock pins, joined to the circuit, and the clock that they share."""
 
     def __init__(self, board: SimBoard) -> None:
-        self._wiring = board.robot.wired("gpio")
+        self._wiring, self._power = board.robot.wired("gpio"), board.power
         self._circuit, self._now = Circuit(board, self._wiring), 0.0
         self.factory = WiredFactory(self)
         self.motor_pins = {n: self.factory.pin(n) for _, n, _ in self._wiring.motor_pins()}
@@ -71,7 +71,7 @@ class Bench:
         self._circuit.reach(until)
 
     def apply_motors(self) -> None:
-        self._circuit.power(lambda pin: self.motor_pins[pin].level)
+        self._power({number: pin.level for number, pin in self.motor_pins.items()})
 
     def _trigger(self, name: str, level: float) -> None:
         if not level:

@@ -59,7 +59,7 @@ class Cable:
 
     def __init__(self, board: SimBoard, chip: Chip) -> None:
         self.chip, self.wiring = chip, board.robot.wired(board.via)
-        self.circuit = Circuit(board, self.wiring)
+        self.circuit, self._power = Circuit(board, self.wiring), board.power
         self.levels: dict[int, float] = {}
         self._booting = chip.boot_time  # the world starts when this has run out
         self._received = bytearray()
@@ -127,6 +127,6 @@ class Cable:
             self.circuit.reach(self.chip.time)
             self.levels[pin] = level
             if pin in self._motor_pins:
-                self.circuit.power(lambda pin: self.levels.get(pin, 0.0))
+                self._power(self.levels)
             elif pin in self.sonars and not level:
                 self.circuit.trigger(self.sonars[pin], self.chip.time)

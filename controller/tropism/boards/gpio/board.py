@@ -26,7 +26,9 @@ def open_gpio(robot: Robot) -> GpioBoard:
 
 
 def motor_wires(robot: Robot) -> Wires:
-    return robot.wired("gpio").model_dump(exclude={"sensors", "driver"}, exclude_none=True)
+    return robot.wired("gpio").model_dump(
+        exclude={"sensors", "driver", "button"}, exclude_none=True
+    )
 
 
 class GpioBoard:

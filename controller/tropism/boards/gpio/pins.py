@@ -21,6 +21,14 @@ _LIKELY_OWNERS = {
 }
 
 
+class MockPins(Fault):
+    def __str__(self) -> str:
+        return (
+            "gpiozero is set to use mock pins, which drive nothing.\n"
+            "Run unset GPIOZERO_PIN_FACTORY, or simulate: tropism sim lamp --via gpio"
+        )
+
+
 def open_factory() -> Factory:
     """gpiozero's pin factory, if it is a real one that can do PWM."""
     # lgpio makes a pipe in the working directory. That may be read-only, and the pipe has the
@@ -37,10 +45,7 @@ def open_factory() -> Factory:
             raise _no_pins(tried[0].message if tried else error) from error
     kinds = {kind.__name__ for kind in type(Device.pin_factory).__mro__}
     if "MockFactory" in kinds:
-        raise Fault(
-            "gpiozero is set to use mock pins, which drive nothing.\n"
-            "Unset GPIOZERO_PIN_FACTORY, or simulate: tropism sim lamp --via gpio"
-        )
+        raise MockPins
     if "NativeFactory" in kinds:
         raise _no_pins(tried[0].message if tried else "its native pins have no PWM")
     return Device.pin_factory
@@ -49,8 +54,8 @@ def open_factory() -> Factory:
 def _no_pins(cause: object) -> Fault:
     return Fault(
         f"gpiozero cannot reach any pins ({str(cause).removeprefix('Falling back from ')}).\n"
-        "On a Raspberry Pi, run sudo apt install python3-lgpio, and make the virtual environment "
-        "with --system-site-packages.\nOn another computer, simulate: tropism sim lamp"
+        "On a Raspberry Pi it needs python3-lgpio, and for the commands: tropism doctor\n"
+        "On another computer, simulate: tropism sim lamp"
     )
 
 
@@ -58,11 +63,13 @@ def claim(factory: Factory, number: int) -> Pin:
     try:
         return factory.pin(number)
     except Exception as error:
-        owner = next(
-            (f"Otherwise {t}." for pins, t in _LIKELY_OWNERS.items() if number in pins), ""
-        )
-        raise Fault(
-            f"GPIO {number} cannot be used: {error}.\n"
-            "A program probably holds it, such as a run that is paused, going, or lost its guard: "
-            f"end that, and see gpioinfo for the owner. {owner}".rstrip()
-        ) from error
+        raise busy(number, error) from error
+
+
+def busy(number: int, cause: object) -> Fault:
+    owner = next((f"Otherwise {t}." for pins, t in _LIKELY_OWNERS.items() if number in pins), "")
+    return Fault(
+        f"GPIO {number} cannot be used: {cause}.\n"
+        "A program probably holds it, such as a run that is paused or going. "
+        f"Run tropism stop, or see gpioinfo for the owner. {owner}".rstrip()
+    )

@@ -14,7 +14,7 @@ from serial import SerialTimeoutException
 from tropism.boards import Clock, Frame, Reading, limit_duties
 from tropism.boards.serial import protocol
 from tropism.boards.serial.ports import find_port, open_port
-from tropism.boards.serial.protocol import CLOCK_WRAP, COUNT_WRAP, VERSION, Report, Status, seal
+from tropism.boards.serial.protocol import CLOCK_WRAP, COUNT_WRAP, Report, Status, seal
 from tropism.boards.stopping import ASKED, is_asked, listen_for_stop
 from tropism.errors import Fault
 from tropism.parts import ADC_TOP, SPEED_OF_SOUND
@@ -109,13 +109,8 @@ class SerialBoard:
 
     def _check_firmware(self, status: Status) -> None:
         via = self.wiring.via
-        if status.version != VERSION:
-            raise Fault(
-                f"The firmware speaks protocol {status.version}, and this Tropism speaks "
-                f"{VERSION}.\nPut the matching one on it: tropism flash --via {via}"
-            )
-        if status.board != via:
-            raise Fault(f"This board is a {status.board}, not a {via}. Use --via {status.board}.")
+        if problem := protocol.mismatch(status, via):
+            raise Fault(problem)
         if (status.session, status.why) == (self._session, "refused"):
             places = dict(enumerate(protocol.pin_map(self._robot, self.wiring), 1))
             place = f"wiring.{via}.{places.get(status.field, '')}".rstrip(".")
@@ -185,7 +180,7 @@ class SerialBoard:
                 raise Fault("The motors have been stopped for good. Open the board again.")
             return
         motors = (left, self.wiring.left), (right, self.wiring.right)
-        duties = [round(1000 * (-duty if motor.reverse else duty)) for duty, motor in motors]
+        duties = [round(1000 * self.wiring.signal(motor, duty)) for duty, motor in motors]
         self._commands += 1
         number = self._commands % COUNT_WRAP
         with self._linked() as port:

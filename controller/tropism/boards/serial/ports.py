@@ -20,8 +20,15 @@ USB_MAKERS = {
 }
 
 
+def list_ports(via: str) -> list[str]:
+    return [port.device for port in comports() if port.vid in USB_MAKERS[via]]
+
+
 def find_port(via: str) -> str:
-    found = [port.device for port in comports() if port.vid in USB_MAKERS[via]]
+    return only_port(via, list_ports(via))
+
+
+def only_port(via: str, found: list[str]) -> str:
     if len(found) > 1:
         raise Fault(
             f"Several ports could be the {via}: {', '.join(sorted(found))}.\n"

@@ -74,6 +74,18 @@ def _value(field: str) -> tuple[int, int] | None:
     return None if field == "-" else (int(value), int(age or 0))
 
 
+def mismatch(status: Status, via: str) -> str | None:
+    """Why this firmware will not do."""
+    if status.version != VERSION:
+        return (
+            f"The firmware speaks protocol {status.version}, and this Tropism speaks "
+            f"{VERSION}.\nPut the matching one on it: tropism flash --via {via}"
+        )
+    if status.board != via:
+        return f"This board is a {status.board}, not a {via}.\nUse --via {status.board}."
+    return None
+
+
 def is_newer(number: int, than: int) -> bool:
     return 0 < (number - than) % COUNT_WRAP < COUNT_WRAP // 2
 

@@ -46,6 +46,8 @@ def arrival(
         return CALM
     memory.peak = max(memory.peak, memory.lux)
     at_base = senses.front < settings.gap and senses.sensors[senses.roles.front].sure
+    if senses.roles.front < 0:
+        at_base = senses.near_left or senses.near_right
     memory.there = at_base or memory.lux < (1.0 - settings.fade) * memory.peak
     if senses.near_left or senses.near_right:
         return CALM

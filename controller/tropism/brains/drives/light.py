@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import atan2, cos, pi, sin, tau
 from typing import Annotated, NamedTuple
 
-from tropism.brains.eyes import Eyes, forget_floors
+from tropism.brains.eyes import Eyes, forget_floors, has_pair
 from tropism.brains.urge import Urge, toward
 from tropism.maths import wrap
 from tropism.senses import Senses
@@ -22,6 +22,7 @@ ROAM_TIME = 2.5
 NOISE = 0.03  # a glow that an eye's noise alone can make
 RECALL_TIME = 0.3
 STEADY_TIME = 0.5
+WEAVE, WEAVE_RATE = 0.4, 6.0  # radians, and radians a second: one eye must swing to see
 
 
 class Light(NamedTuple):
@@ -76,6 +77,8 @@ def light(senses: Senses, eyes: Eyes, settings: Light, memory: LightMemory, spee
     way = atan2(memory.y, memory.x)
     if memory.vain_looks > 1 and memory.look_at - senses.time > LOOK_AGAIN - ROAM_TIME:
         way += pi + 2.0 * sin(2.0 * memory.vain_looks)  # it is in a dead end, so first go elsewhere
+    if not has_pair(senses):
+        way += WEAVE * sin(WEAVE_RATE * senses.time)
     return toward(wrap(way - senses.heading), speed)
 
 

@@ -58,7 +58,7 @@ def unstick(senses: Senses, resting: bool, settings: Unstick, memory: UnstickMem
 
 
 def _watch(senses: Senses, memory: UnstickMemory) -> None:
-    light = senses.light_left + senses.light_right
+    light = senses.light_left + senses.light_right or senses.light
     if (
         abs(light - memory.light) > LIGHT_CHANGE * light
         or _differs(senses.front, memory.front)

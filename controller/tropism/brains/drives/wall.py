@@ -17,7 +17,8 @@ from tropism.brains.corridor import (
     carry,
     correct,
     heard,
-    listen,
+    listen_ahead,
+    listen_opposite,
     new_corridor,
     spread_of,
     turn_corner,
@@ -67,7 +68,7 @@ class WallMemory:
 def wall(senses: Senses, settings: Wall, memory: WallMemory, speed: float) -> Urge:
     roles, corridor, known = senses.roles, memory.corridor, memory.corridor.value
     hand = senses.sensors[roles.right if settings.side < 0.0 else roles.left]
-    far = senses.sensors[roles.left if settings.side < 0.0 else roles.right]
+    far = roles.left if settings.side < 0.0 else roles.right  # -1 if it has none
     front, gap = senses.sensors[roles.front], senses.radius + settings.gap
     turn = -settings.side * senses.turn_rate * senses.dt
     memory.past += carry(corridor, senses.speed * senses.dt, turn)
@@ -75,7 +76,9 @@ def wall(senses: Senses, settings: Wall, memory: WallMemory, speed: float) -> Ur
         _seek(senses, memory, hand, far, gap + WITHIN_REACH)
     elif hand.fresh:
         _touch(senses, memory, hand)
-    listen(corridor, senses, front, far)
+    listen_ahead(corridor, senses, front)
+    if far >= 0:
+        listen_opposite(corridor, senses, senses.sensors[far])
     _corners(senses, memory)
 
     gap = min(gap, (known[BESIDE] + known[OPPOSITE]) / 2.0 + PAST_MIDDLE)
@@ -91,13 +94,15 @@ def wall(senses: Senses, settings: Wall, memory: WallMemory, speed: float) -> Ur
     return Urge(forward, -settings.side * turn, 1.0)
 
 
-def _seek(senses: Senses, memory: WallMemory, hand: Feeler, far: Feeler, reach: float) -> None:
+def _seek(senses: Senses, memory: WallMemory, hand: Feeler, far: int, reach: float) -> None:
     """With no wall in hand, go straight on until there is one."""
     assume(memory.corridor, SKEW, 0.0, 0.15)
     if hand.sure and hand.echo + hand.offset < reach:
         _take(memory, hand.echo + hand.offset, 0.01, 0.0, 0.0)
-    elif far.sure and far.echo + far.offset < reach < hand.value and senses.travelled < 0.1:
-        _take(memory, far.echo + far.offset, 0.01, pi, 0.0)  # it started by the wrong hand
+    elif far >= 0 and senses.sensors[far].sure and senses.travelled < 0.1:
+        distance = senses.sensors[far].echo + senses.sensors[far].offset
+        if distance < reach < hand.value:
+            _take(memory, distance, 0.01, pi, 0.0)  # it started by the wrong hand
 
 
 def _touch(senses: Senses, memory: WallMemory, hand: Feeler) -> None:

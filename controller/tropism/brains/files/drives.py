@@ -5,20 +5,20 @@ from math import isfinite
 from typing import Annotated
 
 from tropism.brains import blend
-from tropism.brains.blend import DRIVES, FINISHES, Blend, BlendMemory
+from tropism.brains.blend import BY_PEEKING, BY_TOUCH, DRIVES, FINISHES, Blend, BlendMemory
 from tropism.brains.brain import Brain, Think
 from tropism.brains.drives.arrival import Arrival
 from tropism.brains.drives.aversion import Aversion
 from tropism.brains.drives.light import Light
 from tropism.brains.drives.unstick import Unstick
 from tropism.brains.drives.wall import Wall
-from tropism.brains.files.shared import EYES, FOR_ARRIVING, BrainFile, demand_roles, table_of
+from tropism.brains.files.shared import EYES, BrainFile, demand_roles, has, lacking, part, table_of
 from tropism.brains.urge import CALM, Urge
 from tropism.errors import BadInput
 from tropism.maths import clamp
 from tropism.robot import Robot
-from tropism.senses import Senses
-from tropism.status import AT_LAMP, OUTSIDE
+from tropism.senses import ROLES, Senses
+from tropism.status import AT_LAMP, OUTSIDE, RUNNING
 from tropism.tables import meaning
 
 OwnDrive = Callable[[Senses], Urge | None]
@@ -39,31 +39,67 @@ class DrivesFile(BrainFile):
             raise BadInput(
                 f"{name}: no drive wants to go anywhere. Give [light] or [wall] a weight."
             )
-        needs = self._needs(robot, name)
+        settings, notes = self._adapt(robot, name)
+        needs = _needs(robot, name, settings)
         return Brain(
             name=name,
             think=_with_own(own) if own else blend.think,
             needs=frozenset(robot.sensors if own else needs),
-            settings=Blend(**{key: getattr(self, key) for key in Blend._fields}),
+            settings=settings,
             new_memory=BlendMemory,
-            finish=self.finish,
+            finish=settings.finish,
             home="boxes" if self.light.weight else "maze",
+            notes=notes,
             drives=(*DRIVES, *(getattr(d, "__name__", type(d).__name__) for d, _ in own)),
         )
 
-    def _needs(self, robot: Robot, name: str) -> set[str]:
-        remove, never = "remove that drive", 'set finish = "never"'
-        demands = [
-            ("[light]", self.light.weight, EYES, remove),
-            ("[wall]", self.wall.weight, ("front", "left", "right"), remove),
-            ("[aversion]", self.aversion.weight, ("front",), remove),
-            ('finish = "lamp"', self.finish == AT_LAMP, FOR_ARRIVING, never),
-            ('finish = "exit"', self.finish == OUTSIDE, ("left", "right"), never),
-        ]
-        needs = set(robot.named("range", "switch") if self.aversion.weight else ())
-        for place, used, roles, cure in demands:
-            needs |= demand_roles(robot, f"{name}: {place}", roles if used else (), cure)
-        return needs
+    def _adapt(self, robot: Robot, name: str) -> tuple[Blend, tuple[str, ...]]:
+        """The settings for a robot that may lack some sensors, and what that changes."""
+        settings = Blend(self.speed, self.finish, *(getattr(self, drive) for drive in DRIVES))
+        hand, notes = "left" if self.wall.side > 0 else "right", []
+        if self.wall.weight and not has(robot, "front", hand):
+            switch = ("switch", 45 * self.wall.side, 45)
+            if has(robot, "front"):
+                settings = settings._replace(follows=BY_PEEKING)
+                notes.append(
+                    f"With no sonar to its {hand}, it stops and turns to look at the wall."
+                )
+            elif robot.facing(*switch):
+                settings = settings._replace(follows=BY_TOUCH)
+                notes.append("With no sonar ahead, it follows the wall by touch.")
+            else:
+                wanted = f"{part(*ROLES['front'])}, or else {part(*switch)}"
+                raise lacking(robot, f"{name}: [wall]", wanted, "remove that drive")
+            # Both go up to walls on purpose, and linger there.
+            settings = settings._replace(aversion=Aversion(weight=0.0), unstick=Unstick(weight=0.0))
+        if self.aversion.weight and not (has(robot, "front") or robot.facing("switch", 0, 90)):
+            settings = settings._replace(aversion=Aversion(weight=0.0))
+            notes.append(
+                "With no sonar or switch ahead, it cannot feel obstacles. Clear the floor."
+            )
+        if self.finish == AT_LAMP and not (has(robot, *EYES) or has(robot, "light")):
+            settings = settings._replace(finish=RUNNING)
+            notes.append(
+                "With no light sensor ahead, it cannot see the goal, and will not stop there."
+            )
+        return settings, tuple(notes)
+
+
+def _needs(robot: Robot, name: str, settings: Blend) -> set[str]:
+    eyes = EYES if has(robot, *EYES) else ("light",)
+    sonars = [role for role in ("front", "left", "right") if has(robot, role)]
+    never = 'set finish = "never"'
+    demands = [
+        ("[light]", settings.light.weight, eyes, "remove that drive"),
+        ("[wall]", settings.wall.weight, sonars, ""),
+        ('finish = "lamp"', settings.finish == AT_LAMP, [*eyes, *{"front"} & set(sonars)], never),
+        ('finish = "exit"', settings.finish == OUTSIDE, ("left", "right"), never),
+    ]
+    feels = settings.aversion.weight or settings.follows == BY_TOUCH
+    needs = set(robot.named("range", "switch") if feels else ())
+    for place, used, roles, cure in demands:
+        needs |= demand_roles(robot, f"{name}: {place}", roles if used else (), cure)
+    return needs
 
 
 def _with_own(own: Sequence[tuple[OwnDrive, float]]) -> Think:

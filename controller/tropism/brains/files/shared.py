@@ -36,13 +36,28 @@ def demand(robot: Robot, place: str, kind: str, angle: float, within: float, cur
     """The name of a sensor that a brain cannot do without."""
     name = robot.facing(kind, angle, within)
     if name is None:
-        raise BadInput(
-            f"{place} needs a {kind} sensor at an angle from {angle - within:g} to "
-            f"{angle + within:g} degrees, and {robot.origin} has none.\n"
-            f"Add one under [sensors] there, or {cure}."
-        )
+        raise lacking(robot, place, part(kind, angle, within), cure)
     return name
+
+
+def part(kind: str, angle: float, within: float) -> str:
+    ways = {0: "ahead", 90: "to the left", -90: "to the right", 45: "half left", -45: "half right"}
+    way = f"facing {ways[int(angle)]}, " if angle in ways else ""
+    example = {"range": "an HC-SR04", "switch": "infrared or a bumper", "light": "an LDR"}[kind]
+    span = f"{angle - within:g} to {angle + within:g} degrees"
+    return f"a {kind} sensor ({example}) {way}at an angle from {span}"
+
+
+def lacking(robot: Robot, place: str, wanted: str, cure: str) -> BadInput:
+    return BadInput(
+        f"{place} needs {wanted}, and {robot.origin} has none.\n"
+        f"Fit one and add it there (tropism init shows how), or {cure}."
+    )
 
 
 def demand_roles(robot: Robot, place: str, roles: Iterable[str], cure: str) -> set[str]:
     return {demand(robot, place, *ROLES[role], cure) for role in roles}
+
+
+def has(robot: Robot, *roles: str) -> bool:
+    return all(robot.facing(*ROLES[role]) for role in roles)

@@ -1,0 +1,60 @@
+"""A start and stop button, on any board. To the board it is one more switch."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tropism.robot import Robot, Sensor
+from tropism.wiring import SensorWires
+
+if TYPE_CHECKING:
+    from tropism.boards import Board, Frame
+
+BUTTON = "the button"  # no sensor's name has a space
+STEADY = 0.04  # longer than its contacts bounce
+HANDS_CLEAR = 0.7
+
+
+def with_button(robot: Robot, via: str | None) -> Robot:
+    """The robot with just this wiring, and with its button, if any, among its sensors."""
+    wiring = robot.wired(via)
+    if wiring.button is None:
+        return robot
+    sensors = wiring.sensors | {BUTTON: SensorWires(pin=wiring.button)}
+    wirings = type(robot.wiring)().model_copy(
+        update={wiring.via: wiring.model_copy(update={"sensors": sensors})}
+    )
+    button = Sensor(kind="switch", angle_deg=180, reach=0)
+    return robot.model_copy(update={"sensors": robot.sensors | {BUTTON: button}, "wiring": wirings})
+
+
+class Buttoned:
+    """Gives no frame until the button is pressed and let go, and none after the next press."""
+
+    def __init__(self, board: Board) -> None:
+        self._board, self.wiring = board, getattr(board, "wiring", None)
+        self.drive, self.close = board.drive, board.close
+        self._started = False
+
+    def read(self) -> Frame | None:
+        if not self._started:
+            # A button that is down from the start, as a shorted one is, starts nothing.
+            steps = (False, STEADY), (True, STEADY), (False, HANDS_CLEAR)
+            if not all(self._wait(down, seconds) for down, seconds in steps):
+                return None
+            self._started = True
+        frame = self._board.read()
+        return None if frame is None or is_down(frame) else frame
+
+    def _wait(self, down: bool, seconds: float) -> bool:
+        since = None
+        while (frame := self._board.read()) is not None:
+            self._board.drive(0.0, 0.0)
+            since = None if is_down(frame) != down else frame.time if since is None else since
+            if since is not None and frame.time - since >= seconds:
+                return True
+        return False
+
+
+def is_down(frame: Frame) -> bool:
+    return BUTTON in frame.readings and frame.readings[BUTTON].value >= 0.5

@@ -1,0 +1,93 @@
+"""What `check` and `calibrate` share: a real or a rehearsed robot, and saving what they find."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+from tropism.boards import open_bare_board
+from tropism.boards.button import with_button
+from tropism.cli import options
+from tropism.cli.person import Terminal
+from tropism.errors import BadInput
+from tropism.files import PRESETS, find, write_text
+from tropism.loop import safely
+from tropism.robot import ROBOTS, load_robot
+from tropism.setup.bench import Bench, Person
+from tropism.setup.editing import Edits, edited
+
+T = TypeVar("T")
+
+workshop_options = options.together(
+    options.robot,
+    options.via,
+    options.port,
+    options.rehearse,
+    options.miswire,
+    options.actual,
+    options.seed,
+    click.option("--out", type=Path, metavar="FILE", help="Save here, and not in the robot file."),
+    options.as_json,
+)
+
+
+@dataclass
+class Workshop:
+    robot_name: str | None
+    via: str | None
+    port: str | None
+    sim: bool
+    miswire: tuple[str, ...]
+    actual_name: str | None
+    seed: int
+    out: Path | None
+    as_json: bool
+
+    def __post_init__(self) -> None:
+        self.sim = self.sim or bool(self.miswire or self.actual_name)
+        own = options.own_robot(self.robot_name)
+        self.robot = load_robot((own or "reference") if self.sim else options.real_robot(own))
+        self._source = find(self.robot.origin, "robot", ROBOTS)
+        if self.out:
+            options.confirm_replacing(self.out)
+        elif not self.sim:
+            if self._source.parent == PRESETS or not os.access(self._source, os.W_OK):
+                raise BadInput(f"{self.robot.origin} cannot be changed. Add --out FILE.")
+            self.out = self._source
+
+    def say(self, text: str) -> None:
+        click.echo(text, err=self.as_json)
+
+    def work(self, job: Callable[[Bench, Person], T]) -> T:
+        robot = with_button(self.robot, self.via)
+        person: Person
+        if self.sim:
+            from tropism_sim.boards import board_class
+            from tropism_sim.rehearsal import EMPTY, ScriptedPerson
+
+            self.say("This is a rehearsal, with a simulated robot and a scripted helper.\n")
+            actual = load_robot(self.actual_name) if self.actual_name else None
+            simulated = board_class(self.via or "direct")(
+                robot,
+                EMPTY,
+                self.seed,
+                stop_at_goal=False,
+                miswired=options.miswiring(self.miswire, self.seed),
+                actual=with_button(actual, self.via) if actual else None,
+            )
+            person = ScriptedPerson(simulated, self.say)
+            return safely(simulated, lambda _: job(Bench(robot, simulated, self.via), person))
+        person = Terminal(self.say, self.as_json)
+        board = open_bare_board(robot, self.via, self.port)
+        return safely(board, lambda _: job(Bench(robot, board, self.via), person))
+
+    def save(self, edits: Edits) -> None:
+        if self.out is None:
+            if edits:
+                self.say("\nA rehearsal saves nothing, unless you add --out FILE.")
+        elif edits or self.out != self._source:
+            write_text(self.out, edited(self._source, edits))
+            self.say(f"\nSaved in {self.out}.")

@@ -1,0 +1,124 @@
+"""The robot measures its own wheels and eyes, against one wall.
+
+Each wheel in turn is given more and more duty until it starts, and then swings the robot round and
+round. The wall echoes once in each turn, which times that wheel. Runs to and from the wall then
+give the speed in metres, and slower and slower ones find the stall.
+"""
+
+from __future__ import annotations
+
+from math import exp, log
+from statistics import fmean, geometric_mean
+from typing import TYPE_CHECKING, NamedTuple
+
+from tropism.errors import Fault
+from tropism.parts import LDR_GAMMA, ldr_ohms
+from tropism.setup.bench import FACE_WALL, Bench, Moment, Person
+from tropism.setup.manoeuvres import CREEP_RATE, Floor, Swing
+from tropism.setup.wheel_fit import Line, fit_line, speed_of
+
+if TYPE_CHECKING:
+    from tropism.robot import Robot
+    from tropism.setup.editing import Edits
+
+FASTEST = 0.6  # metres a second; any faster, and it could not stop short of the wall
+NOTICED = 0.16  # the radians that it has swung by the time that it knows it has started
+STALL_STEPS = 5
+LEAST_LIGHT, MOST_LIGHT = 0.01, 0.98
+
+
+class Calibration(NamedTuple):
+    motors: dict[str, float]
+    gains: dict[str, float]
+    seconds: float
+
+    @property
+    def edits(self) -> Edits:
+        return {("motors", key): value for key, value in self.motors.items()} | {
+            ("sensors", name, "gain"): gain for name, gain in self.gains.items()
+        }
+
+
+def calibrate(bench: Bench, person: Person) -> Calibration:
+    floor = Floor(bench)
+    person.do(
+        bench,
+        FACE_WALL,
+        "Put the robot on the floor, square to a flat wall and 30 cm from it, with nothing else "
+        "within a metre.\nIt will swing round and round, and then go to and fro. Ctrl-C stops it.",
+    )
+    floor.find_wall()
+    began, starts, swings = bench.now, list[float](), list[Swing]()
+    for wheel, side in enumerate(("left", "right")):
+        person.say(f"Timing the {side} wheel.")
+        starts.append(floor.start_wheel(wheel, max(starts, default=0.0) - 0.2))
+        swings.append(floor.swing(wheel, (1 + starts[0]) / 2))
+    duty, (left, right) = (1 + starts[0]) / 2, (swing.rate for swing in swings)
+    trim = (right - left) / (right + left)
+    if abs(trim) > 0.3:
+        raise Fault(
+            f"The {'left' if trim > 0 else 'right'} wheel is far slower than the other.\n"
+            "Check that nothing rubs on it, and that its tyre is tight. Then run: tropism check"
+        )
+    person.say("Measuring its speed.")
+    line = _measure_speed(floor, trim, min(starts))
+    # A start is noticed late, and the more so the slower the wheel.
+    track = line.speed(duty) / fmean((left, right))
+    late = [NOTICED * track / max(line.speed(start), 0.03) + line.lag + 0.1 for start in starts]
+    start = max(fmean(starts) - CREEP_RATE * fmean(late), 0.0)
+    person.say("Finding the stall.")
+    stall = _find_stall(floor, line, trim, start)
+    motors = {
+        "top_speed": line.top_speed,
+        "start_duty": start,
+        "stall_duty": stall,
+        "idle_duty": min(line.idle, stall),
+        "lag": line.lag,
+        "trim": trim,
+        "turning": bench.robot.body.track / track,
+    }
+    gains = _match_lights(bench.robot, [moment for swing in swings for moment in swing.turns])
+    if len(bench.robot.named("light")) > 1 and not gains:
+        person.say("A light sensor read black or full, so they were not matched.")
+    return Calibration({k: round(v, 3) for k, v in motors.items()}, gains, bench.now - began)
+
+
+def _duties(duty: float, idle: float, trim: float) -> tuple[float, float]:
+    """Duties at which both wheels keep pace, of which the lower is this one."""
+    push = (duty - idle) * (1 + abs(trim))
+    return min(idle + push / (1 - trim), 1.0), min(idle + push / (1 + trim), 1.0)
+
+
+def _measure_speed(floor: Floor, trim: float, start: float) -> Line:
+    idle, slow = start / 3, start + 0.1
+    runs = floor.there_and_back(*_duties(slow, idle, trim))
+    guess = (slow - idle) * FASTEST / max(speed_of(runs[0], floor.sonar), 0.01) + idle
+    fast = max(min(guess, idle + (1 - idle) * (1 - abs(trim)) / (1 + abs(trim))), slow + 0.08)
+    for _ in range(2):
+        runs += floor.there_and_back(*_duties(fast, idle, trim))
+    return fit_line(runs, floor.sonar, trim)
+
+
+def _find_stall(floor: Floor, line: Line, trim: float, start: float) -> float:
+    step = max(start - line.idle, 0.0) / STALL_STEPS
+    for steps in range(1, STALL_STEPS):
+        duty = start - steps * step
+        run = floor.crawl(*_duties(duty, line.idle, trim), kick=start + 0.1)
+        if speed_of(run, floor.sonar) < 0.65 * line.speed(duty):
+            return duty + step / 2
+    return start - (STALL_STEPS - 0.5) * step
+
+
+def _match_lights(robot: Robot, turns: list[Moment]) -> dict[str, float]:
+    """In a whole turn every eye sees the same, so what differs is the eye."""
+    levels = {}
+    for name in robot.named("light"):
+        seen = [m.frame.readings[name].value for m in turns if name in m.frame.readings]
+        if not (seen and LEAST_LIGHT < fmean(seen) < MOST_LIGHT):
+            return {}
+        resistor = robot.sensors[name].resistor_ohms
+        levels[name] = exp(-fmean(log(ldr_ohms(raw, resistor)) for raw in seen) / LDR_GAMMA)
+    if len(levels) < 2:
+        return {}
+    usual = geometric_mean(levels.values())
+    return {name: round(min(max(usual / level, 0.1), 10), 2) for name, level in levels.items()}

@@ -1,0 +1,125 @@
+"""Turn each motor, ask what moved, and work out how the motors are really wired."""
+
+from functools import partial
+from itertools import product
+
+from tropism.setup.bench import LIFT, Bench, Person
+from tropism.setup.editing import Edits
+from tropism.setup.findings import FAULT, FINE, REPAIRED, Finding
+from tropism.wiring import MotorWires, Wiring
+
+SIDES = ("left", "right")
+WAYS = {1: "forward", -1: "backward"}
+BRISK = 0.7
+TRICKLE = 0.03  # too little to turn any wheel
+SPIN_TIME = 1.0
+STILL = (0, 0)
+
+Seen = tuple[int, int]  # how the left and right wheels turned
+
+
+def check_motors(bench: Bench, person: Person) -> tuple[list[Finding], Edits]:
+    def spin(left: float, right: float) -> None:
+        bench.hold(SPIN_TIME, left, right)
+        bench.tick()
+
+    def see(left: float, right: float) -> Seen:
+        return person.watch_wheels(bench, partial(spin, left, right))
+
+    wiring, duty = bench.wiring, max(BRISK, bench.robot.motors.start_duty + 0.15)
+    person.do(
+        bench,
+        LIFT,
+        "Stand the robot on a cup, so that its wheels are off the ground, and switch the motors' "
+        "battery on.\nLeft and right are the robot's own. Forward is the way that would drive it "
+        "ahead.",
+    )
+    motors = [wiring.left, wiring.right]
+    seen = [[see(duty * way, 0) for way in WAYS], [see(0, duty * way) for way in WAYS]]
+    crossed = False
+    if all(each == STILL for motor in seen for each in motor):
+        # With the enable wires crossed, neither turns unless the other is asked to.
+        (a, b), (c, d) = see(duty, duty), see(duty, -duty)
+        if not (a or b or c or d):
+            return [_no_power(wiring)], {}
+        alone = ((a + c) // 2, (b + d) // 2), ((a - c) // 2, (b - d) // 2)
+        seen = [[(x, y), (-x, -y)] for x, y in alone]
+        motors = [
+            motor.model_copy(update={"enable": other.enable})
+            for motor, other in zip(motors, reversed(motors), strict=True)
+        ]
+        crossed = True
+    faults = [_misbehaviour(wiring, side, *each) for side, each in zip(SIDES, seen, strict=True)]
+    if any(faults):
+        return [fault for fault in faults if fault], {}
+    if bool(seen[0][0][0]) == bool(seen[1][0][0]):
+        cure = "Give each motor two terminals of its own on the driver, and check again."
+        return [Finding("motors", FAULT, "both sets of pins turn the same wheel.", cure)], {}
+    findings, edits = _repair(wiring, motors, [forward for forward, _ in seen], crossed)
+    if any(motor.enable is not None for motor in motors):
+        person.say("This time no wheel should turn.")
+        findings = _runaways(wiring, see(TRICKLE, TRICKLE), findings)
+    return findings, edits
+
+
+def _no_power(wiring: Wiring) -> Finding:
+    awake = "" if wiring.standby is None else f", standby on {wiring.label(wiring.standby)}"
+    cure = (
+        f"Check the motors' battery and its switch{awake}, and that its ground joins the board's."
+    )
+    return Finding("motors", FAULT, "neither wheel turns.", cure)
+
+
+def _misbehaviour(wiring: Wiring, side: str, forward: Seen, backward: Seen) -> Finding | None:
+    """A sound motor turns one wheel, first one way and then the other."""
+    if forward.count(0) == 1 and backward == (-forward[0], -forward[1]):
+        return None
+    wires = wiring.describe(getattr(wiring, side))
+    if forward == backward == STILL:
+        text, cure = "it turns no wheel.", f"Check the motor's own two leads, and then: {wires}."
+    else:
+        text = f"asked to go forward, {_told(forward)}; asked to go backward, {_told(backward)}."
+        cure = f"One of these is off, or is crossed with another: {wires}."
+    return Finding(f"{side} motor", FAULT, text, cure)
+
+
+def _told(seen: Seen) -> str:
+    ways = dict(zip(SIDES, seen, strict=True))
+    moves = [f"the {side} wheel went {WAYS[way]}" for side, way in ways.items() if way]
+    return " and ".join(moves) or "nothing moved"
+
+
+def _repair(
+    wiring: Wiring, motors: list[MotorWires], forwards: list[Seen], crossed: bool
+) -> tuple[list[Finding], Edits]:
+    findings, edits = [], dict[tuple[str, ...], object]()
+    for (wheel, side), (slot, motor) in product(enumerate(SIDES), enumerate(motors)):
+        if not (way := forwards[slot][wheel]):
+            continue
+        wrongs = {
+            "it was on the other motor's pins": slot != wheel,
+            "its enable wire was on the other motor's pin": crossed,
+            "it ran backward": way < 0,
+        }
+        wrong = ", and ".join(text for text, so in wrongs.items() if so)
+        findings.append(
+            Finding(f"{side} motor", REPAIRED if wrong else FINE, wrong and f"{wrong}.")
+        )
+        if wrong:
+            pins = {key: wiring.written(pin) for key, pin in motor.pins().items()}
+            keys = dict.fromkeys(getattr(wiring, side).pins()) | pins
+            for key, value in (keys | {"reverse": motor.reverse != (way < 0) or None}).items():
+                edits["wiring", wiring.via, side, key] = value
+    return findings, edits
+
+
+def _runaways(wiring: Wiring, seen: Seen, findings: list[Finding]) -> list[Finding]:
+    cure = "Take the jumper off its enable pin on the driver, and put its enable wire there."
+    if wiring.driver != "l298n":
+        cure = f"Check its enable wire, and that the driver is really a {wiring.driver}."
+    text = "it runs at full speed, however little is asked."
+    runaways = [
+        Finding(f"{s} motor", FAULT, text, cure) for s, way in zip(SIDES, seen, strict=True) if way
+    ]
+    faulty = {each.part for each in runaways}
+    return [f for f in findings if f.verdict != FINE or f.part not in faulty] + runaways

@@ -1,0 +1,148 @@
+"""Give each sensor something to sense, and see on whose pins that shows."""
+
+from __future__ import annotations
+
+from math import inf
+from statistics import fmean, median
+from typing import TYPE_CHECKING
+
+from tropism.boards import Frame, Reading
+from tropism.boards.button import BUTTON
+from tropism.parts import ldr_ohms
+from tropism.setup.bench import CLEAR, Bench, Person
+from tropism.setup.findings import FAULT, FINE, REPAIRED, Finding
+from tropism.setup.gauges import gauges, whereabouts
+
+if TYPE_CHECKING:
+    from tropism.setup.editing import Edits
+
+SETTLE, LOOK_TIME = 0.3, 1.5
+QUIET = -1.0  # in place of a value that is too old
+STALE, STALE_SILENCE = 0.15, 0.3  # some sonars listen for 0.2 s when nothing echoes
+BOOK = 0.2  # an echo nearer than this is the book
+TORCH = 0.3  # the share by which it changes an LDR's resistance, at the least
+GLARE = 0.98
+STEADY, FLEETING = 0.8, 0.15  # shares of the time for which a sensor notices
+BENEFIT_OF_DOUBT = 1.3  # two sensors may notice the same thing
+
+Trace = list[float]  # a sensor's value on each tick
+
+
+def check_sensors(bench: Bench, person: Person) -> tuple[list[Finding], Edits]:
+    sensors = bench.robot.sensors
+    if not sensors:
+        return [], {}
+    person.look_at(bench, lambda: gauges(bench))
+    person.do(bench, CLEAR, "Leave 30 cm clear all round the robot, and stand back.")
+    calm, stirred = _look(bench), {}
+    for name in sensors:
+        person.do(bench, name, _instruction(bench, name))
+        stirred[name] = _look(bench)
+    findings: dict[str, Finding] = {}
+    owners: dict[str, str] = {}  # from the name for some pins to the sensor that is really on them
+    for slot, sensor in sensors.items():
+        peers = [n for n in bench.robot.named(sensor.kind) if (n == BUTTON) == (slot == BUTTON)]
+        shifts = {n: _shifts(sensor.kind, calm[slot], stirred[n][slot]) for n in peers}
+        sizes = {n: fmean(map(abs, shifts[n])) * BENEFIT_OF_DOUBT ** (n == slot) for n in peers}
+        owner = max(peers, key=sizes.__getitem__)
+        if fault := _fault(bench, slot, calm[slot], shifts[owner]):
+            findings[slot] = Finding(slot, FAULT, *fault)
+        else:
+            owners[slot] = owner
+    edits: dict[tuple[str, ...], object] = {}
+    for slot, owner in owners.items():
+        inverted = sensors[slot].kind == "switch" and median(calm[slot]) > 0.5
+        if not _comes_round(owners, slot):
+            cure = f"Mend any other fault. Then, with it on {_wires(bench, slot)}, check again."
+            findings[slot] = Finding(slot, FAULT, f"it answers when {owner} should.", cure)
+        elif slot != owner or inverted:
+            wrongs = [f"it was on the pins of {slot}"] * (slot != owner)
+            wrongs += ["it read inside out"] * inverted
+            findings[owner] = Finding(owner, REPAIRED, ", and ".join(wrongs) + ".")
+            edits |= _move(bench, owner, slot, inverted)
+    return [findings.get(name, Finding(name, FINE)) for name in sensors], edits
+
+
+def _comes_round(owners: dict[str, str], slot: str) -> bool:
+    """Whether these pins are in a ring of swaps, which can be mended with no sensor left out."""
+    at: str | None = slot
+    return any((at := owners.get(at or "")) == slot for _ in owners)
+
+
+def _look(bench: Bench) -> dict[str, Trace]:
+    def value(frame: Frame, name: str) -> float:
+        raw, time = frame.readings.get(name, Reading(QUIET, -inf))
+        return raw if frame.time - time < (STALE if raw < inf else STALE_SILENCE) else QUIET
+
+    bench.hold(SETTLE)
+    frames = [moment.frame for moment in bench.hold(LOOK_TIME)]
+    return {name: [value(frame, name) for frame in frames] for name in bench.robot.sensors}
+
+
+def _instruction(bench: Bench, name: str) -> str:
+    sensor = bench.robot.sensors[name]
+    which = f"{name}, which faces {whereabouts(sensor.angle_deg)}"
+    if name == BUTTON:
+        return "Hold the button down."
+    if sensor.kind == "light":
+        return f"Shine a torch, or a phone's, from 10 cm into {which}."
+    if sensor.sees_to == 0:
+        return f"Press and hold {which}."
+    return f"Hold a pale book {10 if sensor.kind == 'range' else 3} cm from {which}."
+
+
+def _shifts(kind: str, calm: Trace, stirred: Trace) -> Trace:
+    """How far a sensor is from its resting value on each tick. From 1 up, it has noticed."""
+    if kind == "range":
+        return [float(0 <= value < BOOK) for value in stirred]
+    if kind == "switch":
+        return [abs(value - median(calm)) for value in stirred]
+    rest = ldr_ohms(max(*calm, 0.01), 1.0)  # a loose wire reads 0, which is no sign of a torch
+    ratios = [rest / ldr_ohms(value, 1.0) if value > 0.01 else 1.0 for value in stirred]
+    return [(ratio - 1 if ratio > 1 else 1 - 1 / ratio) / TORCH for ratio in ratios]
+
+
+def _wires(bench: Bench, name: str) -> str:
+    return bench.wiring.describe(bench.wiring.sensors[name])
+
+
+def _fault(bench: Bench, name: str, calm: Trace, shifts: Trace) -> tuple[str, str] | None:
+    """What is wrong with whatever is on these pins, and the cure."""
+    sensor, wires = bench.robot.sensors[name], _wires(bench, name)
+    kind, rest, share = sensor.kind, median(calm), fmean(abs(shift) >= 1 for shift in shifts)
+    check = f"Check its power, its ground and {wires}."
+    if bench.wiring.sensors[name].channel is not None:
+        check += " Check the MCP3008's wires too."
+    elif kind == "switch" and sensor.sees_to:
+        check += " Try turning its knob."
+    if max(calm) == QUIET:
+        return "it is dead: it never answers.", f"{check} Are those two the right way round?"
+    if kind == "range" and 0 <= rest < BOOK:
+        return f"it is stuck at {rest:.2f} m.", "Move any bracket or wire that is in front of it."
+    if kind == "light" and rest > GLARE:
+        return "it is stuck at full brightness.", f"Check its resistor, from {wires} to ground."
+    if kind == "switch" and rest > 0.5 and (share < FLEETING or name == BUTTON):
+        return "it is stuck on.", check
+    if share < FLEETING and kind == "range":
+        return "it is deaf: it answers, but hears no echo.", "Give it 5 V, or else replace it."
+    if share < FLEETING:
+        return "it is dead: it does not change.", check
+    if share < STEADY:
+        return "it is loose: it comes and goes.", check
+    if median(shifts) < 0:
+        cure = f"Swap the LDR and its resistor on {wires}: the LDR goes to the supply."
+        return "it is upside down: it reads darker in the light.", cure
+    return None
+
+
+def _move(bench: Bench, name: str, slot: str, inverted: bool) -> Edits:
+    """Give a sensor the pins that it is really on."""
+    wiring = bench.wiring
+    real = wiring.sensors[slot]
+    keys = dict.fromkeys(wiring.sensors[name].model_fields_set) | real.model_dump(
+        exclude_unset=True
+    )
+    keys |= {key: wiring.written(pin) for key, pin in real.pins().items()}
+    if inverted:
+        keys["active"] = "high" if real.active == "low" else None
+    return {("wiring", wiring.via, "sensors", name, key): value for key, value in keys.items()}

@@ -1,0 +1,63 @@
+"""What `doctor` can find out about this computer. Nothing here turns a motor."""
+
+from __future__ import annotations
+
+import os
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tropism.boards.gpio.board import motor_wires
+from tropism.boards.gpio.motors import Motors
+from tropism.boards.gpio.pins import claim, open_factory
+from tropism.boards.serial import ports, protocol
+from tropism.boards.serial.board import CONNECT_TIME
+
+if TYPE_CHECKING:
+    from tropism.robot import Robot
+
+
+class Computer:
+    def read(self, path: str) -> str | None:
+        try:
+            return Path(path).read_text(encoding="utf-8", errors="replace")
+        except OSError:
+            return None
+
+    def exists(self, path: str) -> bool:
+        return os.path.exists(path)
+
+    def missing_group(self, device: str) -> str | None:
+        """The group that this user would need, to use a device."""
+        usable = not self.exists(device) or os.access(device, os.R_OK | os.W_OK)
+        return None if usable else Path(device).group()
+
+    def is_running(self, program: str) -> bool:
+        return any(
+            self.read(str(each)) == f"{program}\n" for each in Path("/proc").glob("[0-9]*/comm")
+        )
+
+    def pin_factory(self) -> str:
+        return type(open_factory()).__name__
+
+    def try_pins(self, robot: Robot) -> None:
+        """Raises Fault for the first pin that is busy. It leaves the motors' pins low."""
+        factory, wiring = open_factory(), robot.wired("gpio")
+        Motors(factory, motor_wires(robot)).close()
+        pins = [pin for wires in wiring.sensors.values() for pin in wires.pins().values()]
+        for pin in pins if wiring.button is None else [*pins, wiring.button]:
+            claim(factory, pin)
+
+    def ports(self, via: str) -> list[str]:
+        return ports.list_ports(via)
+
+    def listen(self, port: str) -> protocol.Status | None:
+        """Idle firmware says what it is, ten times a second, without being asked."""
+        lines, until = protocol.Lines(), time.monotonic() + CONNECT_TIME
+        with closing(ports.open_port(port)) as link, suppress(OSError):
+            while time.monotonic() < until:
+                for message in map(protocol.parse, lines.feed(link.read(protocol.MAX_LINE))):
+                    if isinstance(message, protocol.Status):
+                        return message
+        return None

@@ -1,0 +1,168 @@
+"""Is this computer fit to drive the robot? Each fault comes with the command that mends it."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING
+
+from tropism.boards.gpio.pins import MockPins
+from tropism.boards.serial.ports import only_port
+from tropism.boards.serial.protocol import mismatch
+from tropism.errors import BadInput, Fault
+from tropism.setup.findings import FAULT, FINE, NOTE, Finding
+from tropism.setup.wires import boot_line
+from tropism.wiring import SerialWiring
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from tropism.robot import Robot
+    from tropism.setup.computer import Computer
+    from tropism.wiring import Wiring
+
+MODEL = "/proc/device-tree/model"
+CONFIG = "/boot/firmware/config.txt"
+APT_LGPIO = "/usr/lib/python3/dist-packages/lgpio.py"
+GPIO_CHIP, SPI_BUS = "/dev/gpiochip0", "/dev/spidev0.0"
+
+NO_ROBOT = Finding(
+    "robot",
+    NOTE,
+    "there is none here. This is not a Raspberry Pi, and no Arduino or Pico is on USB.",
+    "The simulator needs neither: tropism sim lamp",
+)
+
+
+def examine(
+    computer: Computer, robot: Robot | None, via: str | None, port: str | None
+) -> Iterator[Finding]:
+    model = (computer.read(MODEL) or "").strip("\0\n")
+    wiring = robot.wired(via) if robot else None
+    plugged = [each for each in ("uno", "pico") if computer.ports(each)]
+    if wiring or via:
+        vias = [wiring.via if wiring else str(via)]
+    else:
+        vias = ["gpio"] * model.startswith("Raspberry Pi") + (plugged or ["uno"] * bool(port))
+    if vias == ["gpio"] and not model.startswith("Raspberry Pi") and plugged:
+        cure = f"For the board on USB: tropism doctor --via {plugged[0]}"
+        yield Finding("computer", FAULT, "this is not a Raspberry Pi, so it has no pins.", cure)
+    elif vias in ([], ["gpio"]) and not model.startswith("Raspberry Pi"):
+        yield from _port_thieves(computer, only_brltty=True)
+        yield NO_ROBOT
+    else:
+        for each in vias:
+            yield from (
+                _pi(computer, model, robot)
+                if each == "gpio"
+                else _serial(computer, each, wiring, port)
+            )
+        if not (model or plugged or port or getattr(wiring, "port", "")):
+            yield NO_ROBOT
+        if robot is None:
+            yield Finding("robot file", NOTE, "there is none here.", "Make one: tropism init")
+
+
+def _from_error(part: str, error: Exception) -> Finding:
+    return Finding(part, FAULT, *str(error).split("\n", 1))
+
+
+def _group(computer: Computer, device: str) -> Iterator[Finding]:
+    if group := computer.missing_group(device):
+        cure = f"sudo adduser $USER {group}, and then log in again."
+        if group == "root":
+            cure = f"sudo chmod a+rw {device}, which lasts until it is next plugged in."
+        yield Finding(
+            "groups", FAULT, f"{device} is for the {group} group, and you are not in it.", cure
+        )
+
+
+def _pi(computer: Computer, model: str, robot: Robot | None) -> Iterator[Finding]:
+    yield Finding("computer", FINE, model)
+    groups = list(_group(computer, GPIO_CHIP))
+    yield from groups or [Finding("groups", FINE)]
+    if groups:
+        return
+    try:
+        factory = computer.pin_factory()
+    except MockPins as error:
+        yield _from_error("pin factory", error)
+        return
+    except Fault:
+        yield _no_lgpio(computer, FAULT, "gpiozero cannot load it, so no pin can be used.")
+        return
+    yield Finding("pin factory", FINE, factory)
+    if factory == "LGPIOFactory":
+        yield Finding("lgpio", FINE)
+    else:
+        yield _no_lgpio(computer, NOTE, "it is not in use, and only it has been tested.")
+    if robot:
+        yield from _pins(computer, robot)
+
+
+def _no_lgpio(computer: Computer, verdict: str, text: str) -> Finding:
+    # pip's lgpio can be an empty shell that hides apt's.
+    cure = f"pip uninstall -y lgpio; python3 -m venv --system-site-packages {sys.prefix}"
+    if not computer.exists(APT_LGPIO):
+        cure = f"sudo apt install python3-lgpio; {cure}"
+    return Finding("lgpio", verdict, text, cure)
+
+
+def _pins(computer: Computer, robot: Robot) -> Iterator[Finding]:
+    wiring, spi = robot.wired("gpio"), computer.exists(SPI_BUS)
+    pins = [pin for _, pin, _ in wiring.motor_pins()] + [wiring.button]
+    pins += [pin for wires in wiring.sensors.values() for pin in wires.pins().values()]
+    converter = any(wires.channel is not None for wires in wiring.sensors.values())
+    if spi and (taken := [pin for pin in range(7, 12) if pin in pins]):
+        cure = "sudo raspi-config nonint do_spi 1 && sudo reboot"
+        yield Finding("SPI", FAULT, f"it is on, and so holds the robot's GPIO {taken[0]}.", cure)
+        return
+    if converter and not spi:
+        text = "it is off, so the MCP3008 is read slowly, in software."
+        yield Finding("SPI", NOTE, text, "sudo raspi-config nonint do_spi 0")
+    else:
+        yield from list(_group(computer, SPI_BUS) if converter else ()) or [Finding("SPI", FINE)]
+    try:
+        computer.try_pins(robot)
+        yield Finding("pins", FINE, "none is busy.")
+    except Fault as error:
+        yield _from_error("pins", error)
+    line = boot_line(wiring)
+    if line in (computer.read(CONFIG) or "").split():
+        yield Finding("power-on", FINE, "the motor pins are held low.")
+    else:
+        text = "a wheel may turn from power-on until the first run."
+        yield Finding("power-on", NOTE, text, f"echo '{line}' | sudo tee -a {CONFIG}")
+
+
+def _port_thieves(computer: Computer, only_brltty: bool = False) -> Iterator[Finding]:
+    if computer.is_running("brltty"):
+        text = "it takes the port of many Arduino clones. Keep it only for a braille display."
+        yield Finding("brltty", NOTE, text, "sudo apt remove brltty")
+    if computer.is_running("ModemManager") and not only_brltty:
+        text = "it holds a new port for some seconds. Keep it only for a mobile modem."
+        yield Finding("ModemManager", NOTE, text, "sudo systemctl disable --now ModemManager")
+
+
+def _serial(
+    computer: Computer, via: str, wiring: Wiring | None, port: str | None
+) -> Iterator[Finding]:
+    yield from list(_port_thieves(computer)) or [
+        Finding("brltty and ModemManager", FINE, "neither is running.")
+    ]
+    try:
+        named = port or (wiring.port if isinstance(wiring, SerialWiring) else "")
+        port = named or only_port(via, computer.ports(via))
+        if groups := list(_group(computer, port)):
+            yield from groups
+            return
+        status = computer.listen(port)
+    except (Fault, BadInput) as error:
+        yield _from_error("serial port", error)
+        return
+    yield Finding("serial port", FINE, port)
+    if status is None:
+        yield Finding("firmware", FAULT, "the board says nothing.", f"tropism flash --via {via}")
+    elif problem := mismatch(status, via):
+        yield _from_error("firmware", Fault(problem))
+    else:
+        yield Finding("firmware", FINE, f"protocol {status.version}, on the {via}.")

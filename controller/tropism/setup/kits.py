@@ -1,0 +1,149 @@
+"""A robot file for a kit and whatever has been added to it."""
+
+import tomllib
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import tomlkit
+
+from tropism.errors import BadInput, suggest
+from tropism.files import PRESETS, read_text, read_toml
+from tropism.robot import Robot
+
+Table = dict[str, Any]
+
+# What can be added: its description, and its line under [sensors].
+PARTS: dict[str, tuple[str, Table]] = {
+    "range_front": ("an HC-SR04 sonar, ahead", {"kind": "range", "angle_deg": 0}),
+    "range_left": ("a sonar to the left", {"kind": "range", "angle_deg": 90}),
+    "range_right": ("a sonar to the right", {"kind": "range", "angle_deg": -90}),
+    "near_left": ("an infrared switch, half left", {"kind": "switch", "angle_deg": 40}),
+    "near_right": ("an infrared switch, half right", {"kind": "switch", "angle_deg": -40}),
+    "bump_left": ("a bump switch, half left", {"kind": "switch", "angle_deg": 40, "reach": 0}),
+    "bump_right": ("a bump switch, half right", {"kind": "switch", "angle_deg": -40, "reach": 0}),
+    "light_left": ("an LDR, half left", {"kind": "light", "angle_deg": 35}),
+    "light_right": ("an LDR, half right", {"kind": "light", "angle_deg": -35}),
+    "light_front": ("a single LDR, ahead", {"kind": "light", "angle_deg": 0}),
+    "button": ("a start and stop button", {}),
+}
+_REFERENCES = {
+    "gpio": ("reference-pi", "a Pi", [16, 18, 4], []),
+    "uno": ("reference-uno", "an Uno or Nano", [18, 19], [18, 19]),
+    "pico": ("reference-pico", "a Pico", [16, 17, 18], [28]),
+}
+_HEAD = """\
+# {title}. Lengths are metres and times are seconds.
+# Angles are counter-clockwise from straight ahead, so left is 90 and right is -90.
+format = 1
+
+# Measure these two with a ruler.
+[body]
+radius = {radius}  # from the middle of the axle to the robot's furthest part
+track = {track}  # between the middles of the wheels
+
+# `tropism calibrate` measures these.
+{motors}
+
+# A sensor sits at its angle and faces outward. Its offset is its distance from the centre.
+[sensors]
+{sensors}
+
+# `tropism show wiring` lists every wire, and `tropism check` tests them.
+[wiring.{via}]
+{wiring}
+
+[wiring.{via}.sensors]
+{wires}
+"""
+
+
+class Kit(NamedTuple):
+    title: str
+    via: str
+    body: Table
+    wiring: Table
+    free: list[int]
+    analogue: list[int] = []
+    button: int | None = None  # one that is on the board already
+    notes: list[str] = []
+
+    @property
+    def parts(self) -> list[str]:
+        return list(self.wiring.get("sensors", ()))
+
+
+def kits() -> dict[str, Kit]:
+    reference = read_toml(PRESETS / "reference.toml")
+    return {
+        name: Kit(
+            f"The reference robot on {board}",
+            via,
+            reference["body"],
+            reference["wiring"][via],
+            free,
+            analogue,
+        )
+        for via, (name, board, free, analogue) in _REFERENCES.items()
+    } | {name: Kit(**table) for name, table in read_toml(PRESETS / "kits.toml").items()}
+
+
+def pick(word: str, choices: Iterable[str], what: str) -> str:
+    """The choice with this name, or at this place in a list that counts from 1."""
+    choices = list(choices)
+    spellings = {str(i): name for i, name in enumerate(choices, 1)}
+    spellings |= {name.replace("-", "_"): name for name in choices}
+    if name := spellings.get(word.strip().lower().replace("-", "_")):
+        return name
+    raise BadInput(f"There is no {what} called {word!r:.40}. {suggest(word, choices)}")
+
+
+def robot_file(kit: Kit, added: Iterable[str] = ()) -> tuple[Robot, str]:
+    """The robot, and the text of its file."""
+    wiring = dict(kit.wiring)
+    wires, spare = dict(wiring.pop("sensors", {})), list(kit.free)
+    for part in (part for part in PARTS if part in set(added) - set(wires)):
+        try:
+            if part == "button":
+                wiring["button"] = kit.button or spare.pop(0)
+            else:
+                wires[part] = _connect(kit, PARTS[part][1]["kind"], wires, spare)
+        except (IndexError, StopIteration):
+            raise BadInput(f"{kit.title} has no pin left for {part}. Add fewer parts.") from None
+    offset = {"offset": round(kit.body["radius"] - 0.01, 3)}
+    sensors = {n: PARTS[n][1] | ({} if "reach" in PARTS[n][1] else offset) for n in wires}
+    reference = read_text(PRESETS / "reference.toml")
+    text = _HEAD.format(
+        title=kit.title,
+        via=kit.via,
+        motors=reference[reference.index("[motors]") :].partition("\n\n")[0],
+        sensors="\n".join(_lines(sensors)),
+        wiring="\n".join(_lines(wiring)),
+        wires="\n".join(_lines(wires)),
+        **kit.body,
+    )
+    return Robot.check(tomllib.loads(text), kit.title), text
+
+
+def _connect(kit: Kit, kind: str, wires: Table, spare: list[int]) -> Table:
+    if kind == "range":
+        return {"trigger": spare.pop(0), "echo": spare.pop(0)}
+    if kind == "switch":
+        return {"pin": spare.pop(0)}
+    taken = [pin for each in wires.values() for pin in each.values()]
+    if kit.via != "gpio":
+        pin = next(n for n in kit.analogue if n not in taken and (n in spare or n not in kit.free))
+        spare[:] = [n for n in spare if n != pin]
+        return {"pin": pin}
+    motors = [pin for side in ("left", "right") for pin in kit.wiring[side].values()]
+    if any(8 <= pin <= 11 for pin in motors):  # where an MCP3008 would go
+        return {"pin": spare.pop(0), "capacitor_uf": 1}
+    return {"channel": sum("channel" in each for each in wires.values())}
+
+
+def _lines(table: Table) -> Iterator[str]:
+    def written(value: object) -> str:
+        if isinstance(value, dict):
+            return "{ " + ", ".join(_lines(value)) + " }"
+        return tomlkit.item(value).as_string()
+
+    return (f"{key} = {written(value)}" for key, value in table.items())

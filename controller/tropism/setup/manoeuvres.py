@@ -1,0 +1,192 @@
+"""The moves that calibration makes in front of its wall, watched by the front sonar."""
+
+from __future__ import annotations
+
+from itertools import count, pairwise
+from math import inf, tau
+from statistics import fmean, linear_regression, median
+from typing import TYPE_CHECKING, NamedTuple
+
+from tropism.brains.files.shared import demand
+from tropism.errors import Fault
+from tropism.senses import MAX_SILENCE, ROLES
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from tropism.robot import Robot
+    from tropism.setup.bench import Bench, Moment
+
+NEAREST, FURTHEST = 0.2, 0.5
+SAME_WALL = 0.1
+CREEP_RATE = 0.06  # duty a second
+MOVED = 0.01
+UNHEARD = 0.25  # seconds without an echo, after which it is not facing the wall
+SWING_TIME, LONGEST_SWING = 5.0, 30.0
+NUDGE = 0.17  # radians
+RUN, CRAWL = 0.3, 0.15  # metres
+SETTLE = 0.3
+
+_AGAIN = "Give it a flat wall, with nothing else within a metre. If it has that, run: tropism check"
+
+
+class Swing(NamedTuple):
+    rate: float  # radians a second
+    turns: list[Moment]  # a whole number of them
+
+
+def front_sonar(robot: Robot) -> str:
+    cure = "time the robot over a metre and set motors.top_speed yourself"
+    return demand(robot, "calibrate", *ROLES["front"], cure)
+
+
+def echoes(moments: Iterable[Moment], sonar: str) -> Iterator[tuple[float, float]]:
+    """The time and range of each ping, once."""
+    newest = None
+    for moment in moments:
+        reading = moment.frame.readings.get(sonar)
+        if reading and newest and reading.time > newest.time:
+            yield reading.time, reading.value
+        newest = reading
+
+
+class Floor:
+    def __init__(self, bench: Bench) -> None:
+        self._bench, self.sonar = bench, front_sonar(bench.robot)
+        self._wall = inf
+
+    def _pings(self, left: float, right: float) -> Iterator[tuple[float, float]]:
+        """Drive for as long as you keep asking for the next ping's time and range."""
+        while True:
+            before = self._bench.past[-1]
+            moment = self._bench.tick(left, right)
+            if moment.frame.time - moment.frame.readings[self.sonar].time > MAX_SILENCE:
+                raise Fault(f"{self.sonar} has stopped answering.\nRun: tropism check")
+            yield from echoes((before, moment), self.sonar)
+
+    def _range(self, seconds: float = 0.4) -> float:
+        heard = [echo for _, echo in echoes(self._bench.hold(seconds), self.sonar) if echo < inf]
+        return median(heard) if heard else inf
+
+    def find_wall(self) -> None:
+        self._wall = self._range(1.0)
+        if not NEAREST <= self._wall <= FURTHEST:
+            heard = f"something at {self._wall:.2f} m" if self._wall < inf else "nothing"
+            raise Fault(
+                f"{self.sonar} hears {heard}, and should hear a wall at about 0.30 m.\n"
+                "Move the robot and try again. If it is rightly placed, run: tropism check"
+            )
+
+    def start_wheel(self, wheel: int, lowest: float) -> float:
+        """The duty at which a wheel is seen to move. Backward, the range changes most."""
+        rest, began, moved = self._range(), self._bench.now, 0.0
+        while (duty := max(lowest, 0.03) + CREEP_RATE * (self._bench.now - began)) < 0.8:
+            _, echo = next(self._pings(*_one(wheel, -duty)))
+            moved = moved + (1.0 if echo < inf else 0.6) if abs(echo - rest) > MOVED else 0
+            if moved >= 2:
+                self._bench.hold(SETTLE)
+                return duty
+        raise Fault(
+            f"The {('left', 'right')[wheel]} wheel did not move the robot.\n"
+            "Put it on the floor and switch the motors' battery on. If it is, run: tropism check"
+        )
+
+    def swing(self, wheel: int, duty: float) -> Swing:
+        """Go round on one wheel, timing each pass of the wall, and end up facing it."""
+        began, heard, passes, heard_at = self._bench.now, list[float](), list[float](), 0.0
+        for time, echo in self._pings(*_one(wheel, duty)):
+            if abs(echo - self._wall) < SAME_WALL:
+                heard.append(time)
+            elif heard and time - heard[-1] > UNHEARD:
+                # One echo alone may be a ghost, and the first pass began from a standstill.
+                whole = len(heard) > 1 and heard[0] > began + 0.5
+                passes += [(heard[0] + heard[-1]) / 2] * whole
+                heard, heard_at = [], heard[-1]
+                if whole and len(passes) > 1 and time > began + SWING_TIME:
+                    break
+            if time > began + LONGEST_SWING:
+                raise Fault(f"The robot did not swing round and find the wall again.\n{_AGAIN}")
+        overshoot = self._bench.now - heard_at
+        turns = [m for m in self._bench.past if passes[0] <= m.frame.time < passes[-1]]
+        self._bench.hold(SETTLE)
+        rate = tau / _period(passes)
+        self._bench.hold(overshoot, *_one(wheel, -duty))
+        self._square_up(_one(wheel, duty), NUDGE / rate)
+        return Swing(rate, turns)
+
+    def _square_up(self, duties: tuple[float, float], pulse: float) -> None:
+        """Nudge past each end of the arc in which the wall echoes, and then to its middle."""
+
+        def hears(way: int) -> bool:
+            self._bench.hold(pulse if way else 0, way * duties[0], way * duties[1])
+            self._bench.hold(0.2)
+            return any(abs(self._range(0.16) - self._wall) < SAME_WALL for _ in range(2))
+
+        def nudges_until(heard: bool, way: int) -> int:
+            for nudges in count(1):
+                if hears(way) == heard:
+                    break
+                if nudges > 30:
+                    raise Fault(f"The robot could not turn to face the wall.\n{_AGAIN}")
+            return nudges
+
+        if hears(0):
+            nudges_until(False, 1)
+        nudges_until(True, -1)
+        across = nudges_until(False, -1)
+        for _ in range((across + 1) // 2):
+            self._bench.hold(pulse, *duties)
+            self._bench.hold(0.2)
+
+    def there_and_back(self, left: float, right: float) -> list[list[Moment]]:
+        away = self._travel(-left, -right, self._wall + RUN, 3.0)
+        return [away, self._travel(left, right, self._wall + 0.08, 3.0)]
+
+    def crawl(self, left: float, right: float, kick: float) -> list[Moment]:
+        """Start both wheels and then ease off. Returns what followed, if it kept to the wall."""
+        start = self._range()
+        way = 1 if start > self._wall + CRAWL / 2 else -1
+        self._bench.hold(0.1, way * kick, way * kick)
+        try:
+            run = self._travel(way * left, way * right, start - way * CRAWL, 1.8, rest=0.0)
+        except _Lost:  # one wheel has stalled, and the other has turned it away
+            return []
+        return run[len(run) // 3 :]
+
+    def _travel(
+        self, left: float, right: float, to: float, seconds: float, rest: float = SETTLE
+    ) -> list[Moment]:
+        began = self._bench.now
+        self._bench.hold(rest, *((0.0, 0.0) if rest else (left, right)))
+        heard_at, last, there = self._bench.now, inf, False
+        for time, echo in self._pings(left, right):
+            if abs(echo - last) < SAME_WALL * 1.5:  # two agree, so this is no ghost
+                heard_at, there = time, (echo - to) * left < 0
+                if left < 0 and echo < self._wall - SAME_WALL * 1.5:
+                    raise Fault("Asked to back away, it drove at the wall.\nRun: tropism check")
+            last = echo if echo < inf else last
+            if there or time > began + seconds or time > heard_at + UNHEARD:
+                break
+        run = [moment for moment in self._bench.past if moment.frame.time > began]
+        self._bench.hold(SETTLE)
+        if time > heard_at + UNHEARD and self._range() == inf:
+            raise _Lost(f"The robot lost the wall while driving straight.\n{_AGAIN}")
+        return run
+
+
+class _Lost(Fault):
+    pass
+
+
+def _one(wheel: int, duty: float) -> tuple[float, float]:
+    return (0.0, duty) if wheel else (duty, 0.0)
+
+
+def _period(passes: list[float]) -> float:
+    """The time for one turn, from the times of passes, of which a quick robot misses some."""
+    gaps = [later - earlier for earlier, later in pairwise(passes)]
+    laps = [round(gap / min(gaps)) for gap in gaps]
+    each = [gap / lap for gap, lap in zip(gaps, laps, strict=True)]
+    if max(each) - min(each) > 0.25 * fmean(each):
+        raise Fault(f"The echoes did not come round evenly.\n{_AGAIN}")
+    return linear_regression([sum(laps[:i]) for i in range(len(passes))], passes).slope

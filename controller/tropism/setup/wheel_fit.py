@@ -1,0 +1,75 @@
+"""Fitting the wheels' speed and lag to the ranges from a few straight runs."""
+
+from __future__ import annotations
+
+from itertools import combinations, pairwise
+from math import exp, inf
+from statistics import median
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from tropism.errors import Fault
+from tropism.setup.manoeuvres import echoes
+
+if TYPE_CHECKING:
+    from tropism.learning.network import Array
+    from tropism.setup.bench import Moment
+
+LAGS = np.geomspace(0.02, 0.6, 50)
+GHOST = 0.03
+
+
+class Line(NamedTuple):
+    top_speed: float
+    idle: float
+    lag: float
+
+    def speed(self, duty: float) -> float:
+        return self.top_speed * (duty - self.idle) / (1 - self.idle)
+
+
+def _heard(run: list[Moment], sonar: str) -> list[tuple[float, float]]:
+    return [(time, echo) for time, echo in echoes(run, sonar) if echo < inf]
+
+
+def speed_of(run: list[Moment], sonar: str) -> float:
+    """The median slope between any two echoes, which a ghost cannot sway."""
+    pairs = combinations(_heard([m for m in run if m.left], sonar), 2)
+    return abs(median([(b[1] - a[1]) / (b[0] - a[0]) for a, b in pairs] or [0.0]))
+
+
+def fit_line(runs: list[list[Moment]], sonar: str, trim: float) -> Line:
+    """Speed is a gain times the duty, less a loss. Given a lag, range is linear in those two."""
+    heard = [np.array(_heard(run, sonar)).reshape(-1, 2) for run in runs]
+    ranges = np.concatenate([each[:, 1] for each in heard])
+    offsets = np.eye(len(runs)).repeat([len(each) for each in heard], axis=0)
+    fits = []
+    for lag in LAGS:
+        travel = [_travel(run, h[:, 0], lag, trim) for run, h in zip(runs, heard, strict=True)]
+        terms, weights = np.hstack([np.vstack(travel), offsets]), np.ones(len(ranges))
+        for _ in range(4):  # each round trusts the ghosts less
+            found = np.linalg.lstsq(terms * weights[:, None], ranges * weights, rcond=None)[0]
+            errors = abs(terms @ found - ranges)
+            weights = 1 / (1 + (errors / GHOST) ** 2)
+        fits.append((np.mean(np.minimum(errors, GHOST) ** 2), lag, *found[:2]))
+    error, lag, gain, loss = map(float, min(fits))
+    if error > (GHOST / 2) ** 2 or not 0.05 < gain - loss < 3:
+        raise Fault(
+            "The ranges did not fit a robot that drives straight.\n"
+            "Try a harder floor or a fresh battery, and then: tropism check"
+        )
+    return Line(gain - loss, max(loss / gain, 0.0), lag)
+
+
+def _travel(run: list[Moment], times: Array, lag: float, trim: float) -> Array:
+    """The change of range by these times, for a gain of 1 and for a loss of 1."""
+    speed, rows = np.zeros(2), [np.zeros(2)]
+    for (frame, left, right), after in pairwise(run):
+        dt = after.frame.time - frame.time
+        target = np.array([-(left * (1 - trim) + right * (1 + trim)) / 2, np.sign(left)])
+        change = (target - speed) * (1 - exp(-dt / lag))
+        rows.append(rows[-1] + target * dt - change * lag)
+        speed = speed + change
+    ticks = [moment.frame.time for moment in run]
+    return np.array([np.interp(times, ticks, column) for column in np.transpose(rows)]).T

@@ -1,0 +1,120 @@
+"""Every wire of a robot, and the warnings that go with them."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from tropism.robot import Robot
+    from tropism.wiring import Wiring
+
+BOARD_NAMES = {"gpio": "Raspberry Pi", "uno": "Uno or Nano", "pico": "Pico"}
+GROUND = "ground"
+
+_DRIVER_PINS: dict[str, dict[str, tuple[str, ...]]] = {
+    "l298n": {"left": ("IN1", "IN2", "ENA"), "right": ("IN3", "IN4", "ENB")},
+    "drv8833": {"left": ("AIN1", "AIN2"), "right": ("BIN1", "BIN2")},
+    "tb6612": {"left": ("AIN1", "AIN2", "PWMA"), "right": ("BIN1", "BIN2", "PWMB")},
+}
+_MCP3008 = {"CLK (13)": 11, "DOUT (12)": 9, "DIN (11)": 10, "CS (10)": 8}
+
+
+class Wire(NamedTuple):
+    part: str
+    terminal: str
+    to: str
+    through: str = ""
+
+
+def wires(robot: Robot, wiring: Wiring) -> list[Wire]:
+    found = [*_motor_wires(wiring)]
+    for name in robot.sensors:
+        found += (Wire(name, *each) for each in _sensor_wires(robot, wiring, name))
+    if any(each.channel is not None for each in wiring.sensors.values()):
+        ends = {"VDD, VREF (16, 15)": "3.3 V", "AGND, DGND (14, 9)": GROUND}
+        ends |= {leg: _pin(wiring, pin) for leg, pin in _MCP3008.items()}
+        found += (Wire("MCP3008", *each) for each in ends.items())
+    if wiring.button is not None:
+        found += (
+            Wire("button", "one leg", _pin(wiring, wiring.button)),
+            Wire("button", "the other", GROUND),
+        )
+    return found
+
+
+def _pin(wiring: Wiring, pin: int) -> str:
+    if wiring.via != "gpio":
+        return wiring.label(pin).strip('"')
+    from gpiozero.pins.pi import PiBoardInfo
+
+    pi_4 = PiBoardInfo.from_revision(0xC03111)  # every Pi since the B+ has the same header
+    return f"{wiring.label(pin)} (header {next(pi_4.find_pin(pin))[1].number})"
+
+
+def _motor_wires(wiring: Wiring) -> Iterator[Wire]:
+    for side, motor in (("left", wiring.left), ("right", wiring.right)):
+        marks = iter(_DRIVER_PINS.get(wiring.driver, {}).get(side, ()))
+        for key, pin in motor.pins().items():
+            yield Wire("motor driver", f"{side} {key} {next(marks, '')}".strip(), _pin(wiring, pin))
+    if wiring.standby is not None:
+        yield Wire("motor driver", "standby", _pin(wiring, wiring.standby))
+    yield Wire("motor driver", "ground", GROUND)
+    yield Wire("motor driver", "motor supply", "the motors' battery", "a switch")
+
+
+def _sensor_wires(robot: Robot, wiring: Wiring, name: str) -> list[tuple[str, str, str]]:
+    sensor, own = robot.sensors[name], wiring.sensors[name]
+    logic = "5 V" if wiring.via == "uno" else "3.3 V"
+    pins = {key: _pin(wiring, pin) for key, pin in own.pins().items()}
+    if sensor.kind == "range":
+        divider = "" if wiring.via == "uno" else "1 kΩ, with 2 kΩ on to ground"
+        ends = ("VCC", "5 V", ""), ("TRIG", pins["trigger"], ""), ("ECHO", pins["echo"], divider)
+        return [*ends, ("GND", GROUND, "")]
+    if sensor.kind == "light":
+        timed = wiring.via == "gpio" and own.channel is None
+        below = f"{own.capacitor_uf:g} µF" if timed else f"{sensor.resistor_ohms / 1000:g} kΩ"
+        to = pins.get("pin") or f"MCP3008 CH{own.channel}"
+        return [("one leg", logic, ""), ("the other", to, ""), ("the other", GROUND, below)]
+    if sensor.sees_to == 0:
+        return [("NO", pins["pin"], ""), ("COM", logic if own.active == "high" else GROUND, "")]
+    return [("VCC", logic, ""), ("OUT", pins["pin"], ""), ("GND", GROUND, "")]
+
+
+def warnings(robot: Robot, wiring: Wiring) -> list[str]:
+    found = [
+        "Wire it with the power off. Give the motors a battery of their own, never the board's 5 V."
+    ]
+    if wiring.via != "uno":
+        found.append(f"5 V on any pin of a {BOARD_NAMES[wiring.via]} can destroy it.")
+        if robot.named("range"):
+            found.append("An HC-SR04's ECHO is 5 V, so it must go through its divider.")
+        if any(robot.sensors[name].sees_to for name in robot.named("switch")):
+            found.append("An infrared switch puts out what it is fed, so feed it 3.3 V.")
+    if wiring.driver == "l298n" and wiring.left.enable is not None:
+        found.append("Take the jumpers off ENA and ENB.")
+    if wiring.via == "uno":
+        found.append("Its pins float while it boots. Put 10 kΩ from each motor pin to ground.")
+    if wiring.via == "gpio":
+        found.append(
+            f"To hold the motors off from power-on, "
+            f"add to /boot/firmware/config.txt: {boot_line(wiring)}"
+        )
+    return found
+
+
+def boot_line(wiring: Wiring) -> str:
+    pins = sorted(pin for _, pin, _ in wiring.motor_pins())
+    return f"gpio={','.join(map(str, pins))}=op,dl"
+
+
+def table(robot: Robot, wiring: Wiring) -> str:
+    rows = [Wire("part", "terminal", "goes to", "through"), *wires(robot, wiring)]
+    rows[1:] = [
+        row._replace(part="") if row.part == above.part else row for above, row in pairwise(rows)
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return "\n".join([*lines, "", *(f"! {each}" for each in warnings(robot, wiring))])

@@ -1,0 +1,171 @@
+"""The wires as they really are, which may not be as the robot file says."""
+
+from __future__ import annotations
+
+from itertools import combinations
+from math import inf
+from typing import TYPE_CHECKING
+
+from tropism.boards import Reading
+from tropism.errors import BadInput, suggest
+from tropism.wiring import GpioWiring, MotorWires, SensorWires
+
+if TYPE_CHECKING:
+    from collections.abc import Collection, Mapping
+
+    from tropism.robot import Robot
+    from tropism.wiring import Wiring
+
+SIDES = ("left", "right")
+MISWIRINGS = ("swap-motors", "reverse-left", "reverse-right", "swap-lights")
+SENSOR_FAULTS = {
+    "range": ("dead", "deaf", "stuck", "loose"),
+    "switch": ("dead", "stuck", "invert", "loose"),
+    "light": ("dead", "stuck", "invert", "loose"),
+}
+LOOSE_CYCLE = 0.7  # a loose wire is off for half of each
+STUCK_RANGE = 0.03  # a sonar that hears its own bracket
+
+Fault = tuple[str, ...]  # what is wrong, and then with what
+
+
+def miswiring_for(seed: int) -> frozenset[str]:
+    """Sixteen seeds in a row go through all sixteen mixes."""
+    return frozenset(fault for bit, fault in enumerate(MISWIRINGS) if seed >> bit & 1)
+
+
+def possible_faults(robot: Robot, via: str = "direct") -> dict[str, Fault]:
+    """Every single fault that this robot can be given, by its name."""
+    wiring = _wiring(robot, via)
+    wires = [place for place, _, _ in wiring.motor_pins()]
+    faults: list[Fault] = [("swap", "motors"), ("swap", "lights"), ("dead", "motors")]
+    faults += [(fault, side) for fault in ("reverse", "dead") for side in SIDES]
+    if wiring.driver == "l298n" and wiring.left.enable is not None:
+        faults += [("jumper", side) for side in SIDES]
+    faults += [("cut", wire) for wire in wires]
+    faults += [("cross", *pair) for pair in combinations(wires, 2)]
+    for kind, kinds_faults in SENSOR_FAULTS.items():
+        faults += [(fault, name) for fault in kinds_faults for name in robot.named(kind)]
+        faults += [("swap", *pair) for pair in combinations(robot.named(kind), 2)]
+    return {"-".join(fault): fault for fault in faults}
+
+
+def _wiring(robot: Robot, via: str) -> Wiring:
+    if via != "direct" or robot.wiring.all():
+        return robot.wired(None if via == "direct" else via)
+    left, right = MotorWires(forward=0, backward=1), MotorWires(forward=2, backward=3)
+    return GpioWiring(driver="drv8833", left=left, right=right)
+
+
+class Harness:
+    """Joins the pins that `robot` uses to the parts that `actual` has on them, faults and all."""
+
+    def __init__(self, robot: Robot, actual: Robot, via: str, miswired: Collection[str]) -> None:
+        self._believed = _wiring(robot, via)
+        self._real = _wiring(actual, self._believed.via if robot.wiring.all() else via)
+        self._kinds = {name: sensor.kind for name, sensor in robot.sensors.items()}
+        self._sound = actual is robot and not miswired
+        self._faults = set() if self._sound else _look_up(miswired, possible_faults(actual, via))
+        self._pins: dict[str, int | None] = {at: pin for at, pin, _ in self._real.motor_pins()}
+        # The real sensor behind each of the names in the robot file.
+        self.sources = {n: n if actual is robot else self._trace(n, actual) for n in robot.sensors}
+        lights = actual.named("light")
+        for fault, *parts in sorted(self._faults):
+            if fault == "cut":
+                self._pins[parts[0]] = None
+            elif fault == "cross":
+                first, second = parts
+                self._pins[first], self._pins[second] = self._pins[second], self._pins[first]
+            elif fault == "swap":
+                parts = lights if parts == ["lights"] else parts
+                other = dict(zip(parts, reversed(parts), strict=True))
+                self.sources = {name: other.get(at, at) for name, at in self.sources.items()}
+        self._inverted = {
+            name
+            for name, wires in self._believed.sensors.items()
+            if wires.active != self._real.sensors[self.sources[name]].active
+        }
+        self._passed: dict[str, Reading] = {}
+
+    def _trace(self, name: str, actual: Robot) -> str:
+        def pins(wiring: Wiring, sensor: str) -> tuple[object, ...]:
+            wires = wiring.sensors.get(sensor, SensorWires())
+            return (wires.pins(), wires.channel) if wiring.sensors else (sensor,)
+
+        for source in actual.named(self._kinds[name]):
+            if pins(self._real, source) == pins(self._believed, name):
+                return source
+        raise BadInput(
+            f"{actual.origin} has no {self._kinds[name]} sensor on the pins of {name}. "
+            "Make it from a copy of the robot file."
+        )
+
+    def drive(self, left: float, right: float) -> tuple[float, float]:
+        """Each wheel's duty, when a board that goes by the robot file is asked for these."""
+        if self._sound:
+            return left, right
+        wiring = self._believed
+        levels = {} if wiring.standby is None else {wiring.standby: 1.0}
+        for motor, wanted in ((wiring.left, left), (wiring.right, right)):
+            duty = wiring.signal(motor, wanted)
+            power = 1.0 if motor.enable is not None else abs(duty)
+            of = {"forward": power * (duty > 0), "backward": power * (duty < 0)}
+            of |= {"phase": float(duty < 0), "enable": abs(duty)}
+            levels |= {pin: of[key] for key, pin in motor.pins().items()}
+        return self.wheels(levels)
+
+    def wheels(self, levels: Mapping[int, float]) -> tuple[float, float]:
+        """Each wheel's duty, from the duty on each pin."""
+        inputs = {
+            wire: 0.0 if pin is None else levels.get(pin, 0.0) for wire, pin in self._pins.items()
+        }
+        left, right = (self._bridge(side, inputs) for side in SIDES)
+        if ("swap", "motors") in self._faults:
+            left, right = right, left
+        return self._motor("left", left), self._motor("right", right)
+
+    def _bridge(self, side: str, inputs: Mapping[str, float]) -> float:
+        """The driver chip's truth table."""
+        enable = 1.0 if ("jumper", side) in self._faults else inputs.get(f"{side}.enable", 1.0)
+        if self._real.driver == "keyestudio":
+            duty = enable - inputs[f"{side}.phase"]
+        elif self._real.driver == "phase_enable":
+            duty = enable * (1 - 2 * inputs[f"{side}.phase"])
+        else:
+            duty = enable * (inputs[f"{side}.forward"] - inputs[f"{side}.backward"])
+        return duty * inputs.get("standby", 1.0) * (-1 if getattr(self._real, side).reverse else 1)
+
+    def _motor(self, side: str, duty: float) -> float:
+        if ("dead", side) in self._faults or ("dead", "motors") in self._faults:
+            return 0.0
+        return -duty if ("reverse", side) in self._faults else duty
+
+    def spoil(self, name: str, value: float, now: float) -> float | None:
+        """What a sensor's true value becomes on its way to the board. None is no answer."""
+        if self._sound:
+            return value
+        sonar, source = self._kinds[name] == "range", self.sources[name]
+        adrift = ("loose", source) in self._faults and now % LOOSE_CYCLE > LOOSE_CYCLE / 2
+        if adrift or ("dead", source) in self._faults:
+            return None if sonar else 0.0
+        if ("deaf", source) in self._faults:
+            return inf
+        if ("stuck", source) in self._faults:
+            return STUCK_RANGE if sonar else 1.0
+        inverted = (("invert", source) in self._faults) != (name in self._inverted)
+        return 1.0 - value if inverted else value
+
+    def spoil_all(self, true: dict[str, Reading]) -> dict[str, Reading]:
+        if self._sound:
+            return true
+        for name, (value, time) in true.items():
+            if (spoilt := self.spoil(name, value, time)) is not None:
+                self._passed[name] = Reading(spoilt, time)
+        return dict(self._passed)
+
+
+def _look_up(names: Collection[str], possible: Mapping[str, Fault]) -> set[Fault]:
+    for name in names:
+        if name.lower() not in possible:
+            raise BadInput(f"This robot cannot be miswired as {name!r}. {suggest(name, possible)}")
+    return {possible[name.lower()] for name in names}

@@ -1,0 +1,21 @@
+"""Files as each release wrote them must go on working. Never edit those in tests/released."""
+
+from pathlib import Path
+
+import pytest
+
+import tropism
+from tropism_sim import SimBoard, load_world
+
+FORMAT_1 = Path(__file__).parents[1] / "released" / "1"
+
+
+@pytest.mark.parametrize("name", ["lamp", "maze", "rules", "learned", "neuron", "network"])
+def test_format_1_robots_brains_and_worlds_still_reach_the_goal(name):
+    robot = tropism.load_robot(FORMAT_1 / "reference.toml")
+    world = {"lamp": FORMAT_1 / "yard.toml", "maze": "maze"}.get(name, "room")
+    board = SimBoard(robot, load_world(world, 1), 1)
+    tropism.run(robot, tropism.load_brain(FORMAT_1 / f"{name}.toml", robot), board)
+    assert board.reached
+    assert [wiring.via for wiring in robot.wiring.all()] == ["gpio", "uno", "pico"]
+    assert (robot.motors.idle, robot.track) == (pytest.approx(0.1), 0.13)

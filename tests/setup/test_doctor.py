@@ -1,0 +1,78 @@
+import json
+from contextlib import closing
+
+import pytest
+
+from links import Plugged
+from processes import Pi
+from tropism.setup import doctor
+from tropism.setup.computer import Computer
+
+AS_A_PI = """
+import sys, tropism.cli, tropism.setup.doctor as doctor
+open("model", "w").write("Raspberry Pi 4\\0")
+doctor.MODEL = "model"
+tropism.cli.main(["doctor", "--robot", "reference"])
+"""
+
+
+@pytest.mark.parametrize(
+    ("board", "fault", "part", "command"),
+    [
+        ("gpio", "no-lgpio", "lgpio", "sudo apt install python3-lgpio"),
+        ("gpio", "hidden-lgpio", "lgpio", "venv --system-site-packages"),
+        ("gpio", "mock-pins", "pin factory", "unset GPIOZERO_PIN_FACTORY"),
+        ("gpio", "no-group", "groups", "sudo adduser $USER gpio"),
+        ("gpio", "spi", "SPI", "do_spi 0"),
+        ("gpio", "busy-pin", "pins", "tropism stop"),
+        ("gpio", "no-boot-line", "power-on", "gpio=12,13,17,22,25,27=op,dl"),
+        ("uno", "unplugged", "serial port", "cable"),
+        ("uno", "no-group", "groups", "sudo adduser $USER dialout"),
+        ("uno", "brltty", "brltty", "sudo apt remove brltty"),
+        ("pico", "modemmanager", "ModemManager", "disable --now ModemManager"),
+        ("pico", "no-firmware", "firmware", "tropism flash --via pico"),
+        ("uno", "old-firmware", "firmware", "tropism flash --via uno"),
+    ],
+)
+def test_each_fault_comes_with_its_command(cli, board, fault, part, command):
+    def troubles(*options):
+        findings = json.loads(cli("doctor", "--via", board, "--json", *options).stdout)["findings"]
+        return [finding for finding in findings if finding["verdict"] != "ok"]
+
+    assert troubles("--sim") == []
+    first = troubles("--fault", fault)[0]
+    assert first["part"] == part and command in first["cure"]
+
+
+def test_spi_is_a_fault_where_the_motors_need_its_pins(cli):
+    cli("init", "--kit", "camjam")
+    result = cli("doctor", "--fault", "spi")
+    assert result.exit_code == 1
+    assert "GPIO 7" in result.stdout and "do_spi 1" in result.stdout
+
+
+def test_on_a_laptop_it_points_to_the_simulator(cli, monkeypatch):
+    monkeypatch.setattr(doctor, "MODEL", "no such file")
+    monkeypatch.setattr(Computer, "ports", lambda self, via: [])
+    for options in ((), ("--robot", "reference"), ("--via", "uno")):
+        assert "there is none here" in (said := cli("doctor", *options).stdout)
+        assert "tropism sim lamp" in said
+
+
+def test_it_finds_pins_that_a_real_run_holds_and_leaves_free_ones_low(tmp_path):
+    pi = Pi(tmp_path)
+    try:
+        code, said = pi.finish("-c", AS_A_PI)
+        assert code == 0 and "LGPIOFactory" in said and "none is busy" in said
+        assert pi.low
+        pi.driving()
+        code, said = pi.finish("-c", AS_A_PI)
+        assert code == 1 and "GPIO 17 cannot be used" in said
+    finally:
+        pi.close()
+
+
+def test_it_hears_real_firmware_without_starting_a_session(robot, via, tmp_path):
+    with closing(Plugged(robot, via, tmp_path)) as plugged:
+        status = Computer().listen(plugged.port)
+        assert (status.board, status.version, status.why) == (via, 1, "boot")
