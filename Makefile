@@ -21,6 +21,7 @@ bench: .venv/.test
 	$(BIN)/python benchmarks/scores.py $(DATA)
 	PYTHONPATH=tests $(BIN)/python benchmarks/timing.py
 	PYTHONPATH=tests $(BIN)/python benchmarks/link.py
+	PYTHONPATH=tests $(BIN)/python benchmarks/setting_up.py
 	$(BIN)/python benchmarks/learning.py $(DATA)
 
 # On a Pi, lgpio comes from apt, so the environment must see the system's packages.

@@ -21,7 +21,7 @@ import tropism
 from tropism.learning.genetic import evolve
 from tropism.learning.network import Network
 from tropism_sim import load_world
-from tropism_sim.boards.direct import miswiring_for
+from tropism_sim.boards.harness import miswiring_for
 from tropism_sim.labs import findings, letters, rules, xor
 from tropism_sim.scoring import Trial, attempt_all, score
 
