@@ -9,7 +9,9 @@ import pytest
 
 import tropism
 from processes import Pi, guard_of
-from tropism.boards.button import Buttoned, with_button
+from rehearsing import rehearse
+from tropism.boards.button import BUTTON, Buttoned, with_button
+from tropism.setup.calibrate import calibrate
 from tropism_sim import load_world
 from tropism_sim.boards import board_class
 
@@ -85,3 +87,17 @@ def test_the_service_needs_a_button_and_leaves_the_motors_off(buttoned, tmp_path
         assert pi.finish("-m", "tropism", *after)[0] == 0 and pi.low
     finally:
         pi.close()
+
+
+def test_a_press_in_one_of_calibrates_pauses_stops_it(buttoned):
+    def work(bench, person):
+        def pause_and_press(text):
+            bench._board.read = lambda: tropism.Frame(9, {BUTTON: tropism.Reading(1.0, 9)})
+            bench.tick()
+            pytest.fail("it went on")
+
+        person.say = pause_and_press
+        calibrate(bench, person)
+
+    with pytest.raises(tropism.Fault, match="The button is down"):
+        rehearse(work, tropism.load_robot(buttoned))

@@ -8,7 +8,9 @@ import pytest
 
 import tropism
 from processes import Pi
-from rehearsing import checked, odd_robot
+from rehearsing import checked, odd_robot, rehearse, small_robot
+from tropism.setup.check import check_robot
+from tropism.setup.check_motors import check_motors
 from tropism_sim.boards.harness import possible_faults
 
 FAULTS = possible_faults(tropism.load_robot("reference"))
@@ -94,3 +96,28 @@ def test_a_person_answers_at_a_terminal_while_the_pins_stay_alive(
     assert tropism.load_robot("robot.toml").wired().left.reverse == reversed_
     assert max(duty for _, duty in pi.history(17)) == 0.7
     assert all(pi.history(pin)[-1][1] == 0 for pin in (17, 18, 22, 23))
+
+
+def test_a_bumper_on_its_nc_terminal_is_named_since_no_setting_mends_it():
+    (findings, edits), _ = rehearse(
+        check_robot, small_robot("bump_left"), miswired=["invert-bump_left"]
+    )
+    assert "NC terminal" in str(findings[0])
+    assert not edits
+
+
+def test_a_battery_switched_on_late_is_not_taken_for_crossed_wires(robot):
+    def work(bench, person):
+        watch, answers = person.watch_wheels, [(0, 0)] * 4
+        person.watch_wheels = lambda *given: answers.pop() if answers else watch(*given)
+        return check_motors(bench, person)
+
+    (findings, edits), _ = rehearse(work, robot)
+    assert [finding.text for finding in findings] == ["their power came and went."]
+    assert not edits
+
+
+@pytest.mark.parametrize("verb", ["check --sim", "calibrate --sim", "init --kit camjam"])
+def test_a_place_that_cannot_be_written_is_refused_before_the_work(cli, verb):
+    result = cli(*verb.split(), "--out", ".", typed="y\n")
+    assert (result.exit_code, result.stdout) == (2, "")

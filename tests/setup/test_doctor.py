@@ -7,6 +7,7 @@ from links import Plugged
 from processes import Pi
 from tropism.setup import doctor
 from tropism.setup.computer import Computer
+from tropism.setup.wires import boot_line
 
 AS_A_PI = """
 import sys, tropism.cli, tropism.setup.doctor as doctor
@@ -76,3 +77,11 @@ def test_it_hears_real_firmware_without_starting_a_session(robot, via, tmp_path)
     with closing(Plugged(robot, via, tmp_path)) as plugged:
         status = Computer().listen(plugged.port)
         assert (status.board, status.version, status.why) == (via, 1, "boot")
+
+
+@pytest.mark.parametrize(
+    ("before", "verdict"), [("# ", "note"), ("[cm4]\n", "note"), ("[cm4]\n[all]\n", "ok")]
+)
+def test_a_boot_line_counts_only_where_it_is_in_force(cli, monkeypatch, before, verdict):
+    monkeypatch.setattr("tropism_sim.computer.boot_line", lambda wiring: before + boot_line(wiring))
+    assert json.loads(cli("doctor", "--sim", "--json").stdout)["findings"][-1]["verdict"] == verdict

@@ -1,5 +1,7 @@
 """The `tropism` command. Each verb is a module that parses, calls and prints."""
 
+import io
+import sys
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -77,3 +79,6 @@ def main() -> None:
 
     With no robot, start with: tropism sim lamp
     """
+    sys.stdin = sys.stdin or io.StringIO()
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")

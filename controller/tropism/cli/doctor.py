@@ -19,7 +19,7 @@ from tropism.setup.findings import FAULT
     "faults",
     multiple=True,
     metavar="FAULT",
-    help="Rehearse on a simulated computer with this wrong, such as no-lgpio or brltty.",
+    help="Rehearse on a simulated computer with this wrong, such as no-lgpio or spi.",
 )
 @options.as_json
 def doctor(

@@ -132,7 +132,16 @@ def miswiring(names: tuple[str, ...], seed: int) -> frozenset[str]:
     return frozenset(faults - {"random"} | (miswiring_for(seed) if "random" in faults else set()))
 
 
+def check_writable(path: Path) -> None:
+    """Before the work, and not after it."""
+    folder = next(each for each in path.absolute().parents if os.path.exists(each))
+    odd = os.path.exists(path) and not os.path.isfile(path)
+    if odd or not (os.path.isdir(folder) and os.access(folder, os.W_OK)):
+        raise BadInput(f"{path} cannot be written as a file. Choose another name or place.")
+
+
 def confirm_replacing(path: Path) -> None:
+    check_writable(path)
     if os.path.lexists(path) and not click.confirm(f"{path} is there. Replace it?", err=True):
         raise BadInput(f"{path} was kept. Choose another name, with --out FILE.")
 
@@ -140,6 +149,7 @@ def confirm_replacing(path: Path) -> None:
 def picture(path: Path) -> Path:
     if path.suffix.lower() != ".svg":
         raise BadInput(f"--out {path}: the picture is an SVG file. End its name with .svg.")
+    check_writable(path)
     return path
 
 

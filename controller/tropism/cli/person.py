@@ -9,6 +9,7 @@ from typing import TypeVar
 
 import click
 
+from tropism.errors import Fault
 from tropism.setup.bench import Bench
 
 T = TypeVar("T")
@@ -72,10 +73,14 @@ class Terminal:
 
         def keep_still() -> None:
             due = 0.0
-            while not answered.is_set():
-                if bench.tick().frame.time >= due and not answered.is_set():
-                    due = bench.now + REDRAW
-                    then()
+            try:
+                while not answered.is_set():
+                    if bench.tick().frame.time >= due and not answered.is_set():
+                        due = bench.now + REDRAW
+                        then()
+            except Fault:
+                self.say("\nThe robot has stopped. Type anything and press Enter, to see why.")
+                raise
 
         with ThreadPoolExecutor(1) as pool:
             ticking = pool.submit(keep_still)

@@ -35,6 +35,7 @@ class Bench:
     def __init__(self, robot: Robot, board: Board, via: str | None = None) -> None:
         self.robot, self._board, self._via = robot, board, via
         self.past: deque[Moment] = deque(maxlen=REMEMBERED)
+        self.under_way = False  # it is on the floor, so even a press in a pause means stop
 
     @property
     def wiring(self) -> Wiring:
@@ -46,7 +47,7 @@ class Bench:
 
     def tick(self, left: float = 0.0, right: float = 0.0) -> Moment:
         frame = self._board.read()
-        if frame is None or (is_down(frame) and (left or right)):
+        if frame is None or (is_down(frame) and (left or right or self.under_way)):
             raise Fault("The button is down, so the motors were stopped.")
         before = self.past[-1] if self.past else Moment(frame, 0.0, 0.0)
         rise = (frame.time - before.frame.time) / max(self.robot.motors.ramp, 0.001)

@@ -47,6 +47,7 @@ def calibrate(bench: Bench, person: Person) -> Calibration:
         "Put the robot on the floor, square to a flat wall and 30 cm from it, with nothing else "
         "within a metre.\nIt will swing round and round, and then go to and fro. Ctrl-C stops it.",
     )
+    bench.under_way = True
     floor.find_wall()
     began, starts, swings = bench.now, list[float](), list[Swing]()
     for wheel, side in enumerate(("left", "right")):

@@ -42,6 +42,9 @@ def check_motors(bench: Bench, person: Person) -> tuple[list[Finding], Edits]:
         (a, b), (c, d) = see(duty, duty), see(duty, -duty)
         if not (a or b or c or d):
             return [_no_power(wiring)], {}
+        if see(duty, 0) != STILL or see(0, duty) != STILL or wiring.left.enable is None:
+            cure = "Check the motors' battery and its switch, and check again."
+            return [Finding("motors", FAULT, "their power came and went.", cure)], {}
         alone = ((a + c) // 2, (b + d) // 2), ((a - c) // 2, (b - d) // 2)
         seen = [[(x, y), (-x, -y)] for x, y in alone]
         motors = [
@@ -108,7 +111,9 @@ def _repair(
         if wrong:
             pins = {key: wiring.written(pin) for key, pin in motor.pins().items()}
             keys = dict.fromkeys(getattr(wiring, side).pins()) | pins
-            for key, value in (keys | {"reverse": motor.reverse != (way < 0) or None}).items():
+            if (reverse := motor.reverse != (way < 0)) != getattr(wiring, side).reverse:
+                keys["reverse"] = reverse
+            for key, value in keys.items():
                 edits["wiring", wiring.via, side, key] = value
     return findings, edits
 

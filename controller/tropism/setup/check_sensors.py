@@ -123,8 +123,11 @@ def _fault(bench: Bench, name: str, calm: Trace, shifts: Trace) -> tuple[str, st
         return "it is stuck at full brightness.", f"Check its resistor, from {wires} to ground."
     if kind == "switch" and rest > 0.5 and (share < FLEETING or name == BUTTON):
         return "it is stuck on.", check
+    if kind == "switch" and rest > 0.5 and not sensor.sees_to:  # no setting can mend a contact
+        return "it reads inside out.", "Move its wire from the switch's NC terminal to NO."
     if share < FLEETING and kind == "range":
-        return "it is deaf: it answers, but hears no echo.", "Give it 5 V, or else replace it."
+        divider = "" if bench.wiring.via == "uno" else ", with its ECHO through a divider"
+        return "it is deaf: it answers, but hears no echo.", f"Give it 5 V{divider}, or replace it."
     if share < FLEETING:
         return "it is dead: it does not change.", check
     if share < STEADY:
@@ -144,5 +147,5 @@ def _move(bench: Bench, name: str, slot: str, inverted: bool) -> Edits:
     )
     keys |= {key: wiring.written(pin) for key, pin in real.pins().items()}
     if inverted:
-        keys["active"] = "high" if real.active == "low" else None
+        keys["active"] = "high" if real.active == "low" else "low"
     return {("wiring", wiring.via, "sensors", name, key): value for key, value in keys.items()}

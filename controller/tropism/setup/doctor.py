@@ -127,11 +127,22 @@ def _pins(computer: Computer, robot: Robot) -> Iterator[Finding]:
     except Fault as error:
         yield _from_error("pins", error)
     line = boot_line(wiring)
-    if line in (computer.read(CONFIG) or "").split():
+    if line in _in_force(computer.read(CONFIG) or ""):
         yield Finding("power-on", FINE, "the motor pins are held low.")
     else:
         text = "a wheel may turn from power-on until the first run."
-        yield Finding("power-on", NOTE, text, f"echo '{line}' | sudo tee -a {CONFIG}")
+        yield Finding(
+            "power-on", NOTE, text, f"printf '\\n[all]\\n{line}\\n' | sudo tee -a {CONFIG}"
+        )
+
+
+def _in_force(config: str) -> Iterator[str]:
+    """The lines of config.txt that apply to every model of Pi."""
+    section = "[all]"
+    for line in map(str.strip, config.splitlines()):
+        section = line.lower() if line.startswith("[") else section
+        if section == "[all]":
+            yield line
 
 
 def _port_thieves(computer: Computer, only_brltty: bool = False) -> Iterator[Finding]:

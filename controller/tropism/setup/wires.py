@@ -19,6 +19,7 @@ _DRIVER_PINS: dict[str, dict[str, tuple[str, ...]]] = {
     "drv8833": {"left": ("AIN1", "AIN2"), "right": ("BIN1", "BIN2")},
     "tb6612": {"left": ("AIN1", "AIN2", "PWMA"), "right": ("BIN1", "BIN2", "PWMB")},
 }
+_AWAKE = {"tb6612": "STBY", "drv8833": "SLP, if it has one"}
 _MCP3008 = {"CLK (13)": 11, "DOUT (12)": 9, "DIN (11)": 10, "CS (10)": 8}
 
 
@@ -54,20 +55,29 @@ def _pin(wiring: Wiring, pin: int) -> str:
     return f"{wiring.label(pin)} (header {next(pi_4.find_pin(pin))[1].number})"
 
 
+def _logic(wiring: Wiring) -> str:
+    return "5 V" if wiring.via == "uno" else "3.3 V"
+
+
 def _motor_wires(wiring: Wiring) -> Iterator[Wire]:
     for side, motor in (("left", wiring.left), ("right", wiring.right)):
         marks = iter(_DRIVER_PINS.get(wiring.driver, {}).get(side, ()))
         for key, pin in motor.pins().items():
             yield Wire("motor driver", f"{side} {key} {next(marks, '')}".strip(), _pin(wiring, pin))
+        yield Wire("motor driver", f"{side} outputs", f"the {side} motor")
     if wiring.standby is not None:
         yield Wire("motor driver", "standby", _pin(wiring, wiring.standby))
+    elif wiring.driver in _AWAKE:
+        yield Wire("motor driver", _AWAKE[wiring.driver], _logic(wiring))
+    if wiring.driver == "tb6612":
+        yield Wire("motor driver", "VCC", _logic(wiring))
     yield Wire("motor driver", "ground", GROUND)
     yield Wire("motor driver", "motor supply", "the motors' battery", "a switch")
 
 
 def _sensor_wires(robot: Robot, wiring: Wiring, name: str) -> list[tuple[str, str, str]]:
     sensor, own = robot.sensors[name], wiring.sensors[name]
-    logic = "5 V" if wiring.via == "uno" else "3.3 V"
+    logic = _logic(wiring)
     pins = {key: _pin(wiring, pin) for key, pin in own.pins().items()}
     if sensor.kind == "range":
         divider = "" if wiring.via == "uno" else "1 kΩ, with 2 kΩ on to ground"
