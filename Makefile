@@ -8,7 +8,7 @@ demo: .venv/.plain
 	$(BIN)/tropism sim maze maze --robot reference --self-stop --seed 2 --out out/maze.svg
 
 test: .venv/.test
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist loadgroup
 
 lint: .venv/.lint
 	$(BIN)/ruff check .
@@ -22,6 +22,8 @@ bench: .venv/.test
 	PYTHONPATH=tests $(BIN)/python benchmarks/timing.py
 	PYTHONPATH=tests $(BIN)/python benchmarks/link.py
 	PYTHONPATH=tests $(BIN)/python benchmarks/setting_up.py
+	PYTHONPATH=tests $(BIN)/python benchmarks/watching.py
+	PYTHONPATH=tests $(BIN)/python benchmarks/simulators.py
 	$(BIN)/python benchmarks/learning.py $(DATA)
 
 # On a Pi, lgpio comes from apt, so the environment must see the system's packages.

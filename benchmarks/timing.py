@@ -1,5 +1,6 @@
 """The times and sizes in docs/results.md and docs/safety.md. Run it on an idle machine."""
 
+import os
 import re
 import subprocess
 import sys
@@ -140,13 +141,28 @@ def stops() -> None:
         print(f"Motors off after {mishap}: worst of 10, {max(times) * 1e3:.0f} ms")
 
 
-def commands() -> None:
+def command(*words: str, cores: int = 2) -> tuple[float, float]:
+    """Its seconds, and the megabytes of its largest process."""
     with tempfile.TemporaryDirectory() as folder:
-        for words in ("--version", "sim lamp", "sim maze", "score lamp boxes --runs 200"):
-            began = time.perf_counter()
-            command = [sys.executable, "-m", "tropism", *words.split()]
-            subprocess.run(command, cwd=folder, check=True, capture_output=True)
-            print(f"tropism {words}: {time.perf_counter() - began:.2f} s")
+        began = time.perf_counter()
+        process = subprocess.Popen(
+            [sys.executable, "-m", "tropism", *words],
+            cwd=folder,
+            stdout=subprocess.DEVNULL,
+            preexec_fn=lambda: os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores]),
+        )
+        usage = os.wait4(process.pid, 0)[2]
+        return time.perf_counter() - began, usage.ru_maxrss / 1000
+
+
+def commands() -> None:
+    for words in (
+        "sim lamp",
+        "sim maze",
+        "score lamp boxes --runs 200",
+        "score maze maze --runs 200",
+    ):
+        print(f"tropism {words}: {min(command(*words.split())[0] for _ in range(3)):.2f} s")
 
 
 if __name__ == "__main__":

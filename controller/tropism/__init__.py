@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from tropism.brains.urge import Urge as Urge
     from tropism.errors import BadInput as BadInput
     from tropism.errors import Fault as Fault
+    from tropism.logs.replay import replay as replay
     from tropism.loop import Result as Result
     from tropism.loop import Tick as Tick
     from tropism.loop import run as run
@@ -30,6 +31,7 @@ _HOMES = {
     "brains.files.networks": ("network_inputs", "save_network"),
     "brains.urge": ("Urge",),
     "errors": ("BadInput", "Fault"),
+    "logs.replay": ("replay",),
     "loop": ("Result", "Tick", "run"),
     "robot": ("Robot", "load_robot"),
     "senses": ("Senses",),

@@ -4,9 +4,11 @@ import os
 import re
 import shutil
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import chain, count
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from tropism.errors import BadInput, suggest
 
@@ -30,7 +32,7 @@ def find(source: Source, what: str, presets: Sequence[str]) -> Path:
 
 def missing(source: Source, what: str, names: Sequence[str]) -> BadInput:
     """The error for something that is neither a built-in name nor a file."""
-    if Path(source).suffix or os.sep in str(source):
+    if Path(source).suffix or os.sep in str(source) or not names:
         return BadInput(f"{source}: there is no such {what} file. Check the name and the folder.")
     return BadInput(f"There is no {what} or file called {source}. {suggest(str(source), names)}")
 
@@ -84,14 +86,20 @@ def write_toml(path: Source, table: Mapping[str, Any]) -> None:
 
 
 def write_text(path: Path, text: str) -> None:
+    with writing(path) as file:
+        file.write(text.encode(errors="replace"))
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[BinaryIO]:
     """Write all of the file or none of it."""
     real = Path(os.path.realpath(path))  # a link stays a link
     draft = real.parent / f".{real.name}.{os.getpid()}.tmp"
     try:
         real.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with draft.open("w", encoding="utf-8") as file:
-                file.write(text)
+            with draft.open("wb") as file:
+                yield file
                 file.flush()
                 os.fsync(file.fileno())
             if real.exists():
@@ -100,6 +108,14 @@ def write_text(path: Path, text: str) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise BadInput(
-            f"{path} cannot be written: {error.strerror}. Choose another place."
-        ) from error
+        raise unwritable(path, error) from error
+
+
+def unwritable(path: Source, error: OSError) -> BadInput:
+    return BadInput(f"{path} cannot be written: {error.strerror}. Choose another place.")
+
+
+def unused(path: Path) -> Path:
+    """This name or, if it is taken, the first free one with a number added."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+    return next(each for each in chain([path], numbered) if not os.path.lexists(each))

@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from tropism import status
 from tropism.boards import Board, Frame, Reading
-from tropism.brains.brain import Brain, Lesson, OwnBrain, own_brain
+from tropism.brains.brain import Brain, Lesson, OwnBrain, as_brain
+from tropism.brains.dials import turned
 from tropism.errors import BadInput, Fault
 from tropism.senses import KINDS, MAX_SILENCE, is_nonsense
 from tropism.signals import Signals
-from tropism.step import new_state, step
+from tropism.step import State, new_state, step
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Mapping, Sequence
 
+    from tropism.files import Source
     from tropism.robot import Robot
 
 T = TypeVar("T")
@@ -25,7 +27,7 @@ DEFAULT_SECONDS = 120.0
 FIRST_ANSWER = 2.0  # how long the sensors have to wake up
 _ABSENT = Reading(nan, -inf)
 
-_REASONS = {
+REASONS = {
     status.AT_LAMP: "arrived",
     status.OUTSIDE: "outside",
     status.NO_LAMP: "no lamp",
@@ -38,12 +40,13 @@ _MESSAGES = {
     "Switch the lamp on, bring it nearer or dim the room, and check the light sensors' wires.",
     "done": "The brain said that it was done.",
     "time": "The time limit was reached. --seconds sets it.",
-    "ended": "The button or the board ended the run.",
+    "stopped": "It was stopped from the page.",
+    "ended": "The board ended the run: its button was pressed, or a simulated goal was reached.",
 }
 
 
 class Result(NamedTuple):
-    reason: str  # arrived, outside, no lamp, done, time or ended
+    reason: str  # arrived, outside, no lamp, done, time, stopped or ended
     seconds: float
 
     @property
@@ -61,6 +64,37 @@ class Tick(NamedTuple):
     lesson: Lesson | None  # what a learning brain has found out
 
 
+class Moment(NamedTuple):
+    """One turn of the loop as an onlooker sees it. The last has no power."""
+
+    frame: Frame
+    changes: Mapping[str, float]  # the dials that were turned just before it
+    left: float
+    right: float
+    state: State
+
+
+class Stop(Exception):
+    """Raised by an onlooker to end the run."""
+
+
+class Onlooker:
+    """Takes part in a run from beside the loop. On a real robot, it must never wait."""
+
+    def begin(self) -> None:
+        """Only here may it wait, since nothing has moved yet."""
+
+    def changes(self) -> Mapping[str, float]:
+        """The brain's dials to turn before this tick."""
+        return {}
+
+    def see(self, moment: Moment) -> None:
+        pass
+
+    def end(self, reason: str, message: str) -> None:
+        """The run is over, and the motors have been stopped."""
+
+
 def run(
     robot: Robot,
     brain: Brain | OwnBrain,
@@ -68,13 +102,40 @@ def run(
     seconds: float = DEFAULT_SECONDS,
     *,
     watch: Callable[[Tick], object] | None = None,
+    log: Source | None = None,
+    onlookers: Sequence[Onlooker] = (),
 ) -> Result:
     """Let a brain drive until it is done or the time is up.
 
     However the run ends, the motors are stopped and the board is closed.
     A failed sensor, board or brain raises Fault.
     """
-    return safely(board, lambda signals: _loop(robot, brain, board, seconds, watch, signals))
+    mind, present = as_brain(brain, robot), list(onlookers)
+
+    def work(signals: Signals) -> Result:
+        if not seconds > 0:
+            raise BadInput(f"seconds must be more than 0, not {seconds}.")
+        if lacking := ", ".join(sorted(mind.needs - robot.sensors.keys())):
+            raise BadInput(
+                f"{mind.name} needs {lacking}. Load the brain for the robot that runs it."
+            )
+        if log is not None:
+            from tropism.logs.recorder import Recorder
+
+            present.append(Recorder(log, robot, mind, seconds, getattr(board, "stage", None)))
+        for onlooker in present:
+            onlooker.begin()
+        return _loop(robot, mind, board, seconds, watch, present, signals)
+
+    try:
+        result = safely(board, work)
+    except BaseException as error:
+        for onlooker in present:
+            onlooker.end("fault" if isinstance(error, Exception) else "interrupted", str(error))
+        raise
+    for onlooker in present:
+        onlooker.end(result.reason, result.message)
+    return result
 
 
 def safely(board: Board, work: Callable[[Signals], T]) -> T:
@@ -110,55 +171,61 @@ def _halt(board: Board) -> None:
 
 def _loop(
     robot: Robot,
-    brain: Brain | OwnBrain,
+    brain: Brain,
     board: Board,
     seconds: float,
     watch: Callable[[Tick], object] | None,
+    onlookers: Sequence[Onlooker],
     signals: Signals,
 ) -> Result:
-    if not isinstance(brain, Brain):
-        brain = own_brain(brain, robot)
-    if not seconds > 0:
-        raise BadInput(f"seconds must be more than 0, not {seconds}.")
-    if lacking := ", ".join(sorted(brain.needs - robot.sensors.keys())):
-        raise BadInput(f"{brain.name} needs {lacking}. Load the brain for the robot that runs it.")
-    names, state = list(robot.sensors), new_state(robot, brain)
+    names, state, settings = list(robot.sensors), new_state(robot, brain), brain.settings
     start, elapsed = None, 0.0
-    culprit = "The board"
+    culprit, thinker = "The board", f"The brain ({brain.name})"
     try:
         while (frame := board.read()) is not None:
             start = frame.time if start is None else start
             elapsed = frame.time - start
-            readings = [frame.readings.get(name, _ABSENT) for name in names]
-            values = [nan if value is None else value for value, _ in readings]
-            times = [time for _, time in readings]
-            culprit = f"The brain ({brain.name})"
-            left, right, how = step(brain.think, brain.settings, state, frame.time, values, times)
+            values, times = unpack(frame, names)
+            culprit = "The watcher"
+            changes = {dial: to for each in onlookers for dial, to in each.changes().items()}
+            settings = turned(settings, changes)
+            culprit = thinker
+            left, right, how = step(brain.think, settings, state, frame.time, values, times)
             signals.check()
-            overdue = how == status.WAITING and not elapsed < min(FIRST_ANSWER, seconds)
-            if how == status.SENSOR_FAILED or overdue:
+            allowed = min(FIRST_ANSWER, seconds) if how == status.WAITING else seconds
+            going = how in (status.RUNNING, status.WAITING) and elapsed < allowed
+            culprit = "The board"
+            if going:
+                board.drive(left, right)
+            culprit = "The watcher"
+            for each in onlookers:
+                each.see(Moment(frame, changes, left * going, right * going, state))
+            if how in (status.SENSOR_FAILED, status.WAITING) and not going:
                 raise Fault(_sensor_failure(robot, board, names[state.failed], frame))
             if how == status.BRAIN_FAILED:
                 raise Fault(
-                    f"{culprit} asked for a speed that is not a number, so the motors were "
+                    f"{thinker} asked for a speed that is not a number, so the motors were "
                     "stopped.\nCheck its sums: a range is inf when nothing echoes."
                 )
-            if how in _REASONS or not elapsed < seconds:
-                return Result(_REASONS.get(how, "time"), elapsed)
-            culprit = "The board"
-            board.drive(left, right)
+            if not going:
+                return Result(REASONS.get(how, "time"), elapsed)
             if watch:
-                culprit = "The watcher"
-                strongest = state.memory.strongest if brain.drives else -1
-                drive = brain.drives[strongest] if strongest >= 0 else None
                 lesson = brain.lesson(state.memory) if brain.lesson else None
-                watch(Tick(frame, left, right, drive, lesson))
-                culprit = "The board"
+                watch(Tick(frame, left, right, brain.strongest(state.memory), lesson))
+            culprit = "The board"
+    except Stop:
+        return Result("stopped", elapsed)
     except Fault:
         raise
     except Exception as error:
         raise Fault(f"{culprit} failed, so the motors were stopped.\n{_describe(error)}") from error
     return Result("ended", elapsed)
+
+
+def unpack(frame: Frame, names: Sequence[str]) -> tuple[list[float], list[float]]:
+    """A frame as the step takes it: each sensor's value, and each one's time."""
+    readings = [frame.readings.get(name, _ABSENT) for name in names]
+    return [nan if value is None else value for value, _ in readings], [at for _, at in readings]
 
 
 def _describe(error: Exception) -> str:

@@ -1,6 +1,6 @@
 """Small sums that the whole control step shares."""
 
-from math import pi, sqrt, tau
+from math import floor, pi, sqrt, tau
 
 
 def clamp(value: float, low: float, high: float) -> float:
@@ -9,7 +9,7 @@ def clamp(value: float, low: float, high: float) -> float:
 
 def wrap(angle: float) -> float:
     """The same direction, from -pi to pi."""
-    return (angle + pi) % tau - pi
+    return angle if -pi <= angle < pi else angle - tau * floor(angle / tau + 0.5)
 
 
 def length(x: float, y: float) -> float:

@@ -1,7 +1,8 @@
 """The robot file: a body, its sensors and calibration, and how they are wired."""
 
 import re
-from typing import Annotated, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
 
 from pydantic import Field, PrivateAttr, model_validator
 
@@ -146,6 +147,10 @@ class Robot(Document):
 
 def load_robot(source: Source = "reference") -> Robot:
     """A robot from a preset's name or a TOML file."""
-    robot = Robot.check(read_toml(find(source, "robot", ROBOTS)), source)
-    robot._origin = str(source)
+    return robot_from(read_toml(find(source, "robot", ROBOTS)), str(source))
+
+
+def robot_from(table: Mapping[str, Any], origin: str) -> Robot:
+    robot = Robot.check(table, origin)
+    robot._origin = origin
     return robot

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from math import inf, pow, radians
+from math import cos, inf, pow, radians, sin
 from typing import TYPE_CHECKING
 
 from tropism.maths import wrap
@@ -37,6 +37,8 @@ class Feeler:
     name: str
     kind: int
     angle: float
+    ahead: float  # the angle's cosine and sine
+    aside: float
     offset: float
     reach: float
     gain: float
@@ -101,6 +103,8 @@ def new_senses(robot: Robot, needed: Collection[str]) -> Senses:
             name=name,
             kind=KINDS[sensor.kind],
             angle=wrap(radians(sensor.angle_deg)),
+            ahead=cos(radians(sensor.angle_deg)),
+            aside=sin(radians(sensor.angle_deg)),
             offset=robot.offset(name),
             reach=sensor.sees_to,
             gain=sensor.gain,

@@ -1,6 +1,7 @@
 """Checking the tables of a TOML file, with errors that name the place and the cure."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, Self
 
 from pydantic import (
@@ -72,6 +73,20 @@ def lookup(table: Mapping[str, Any], wanted: str) -> Any:
     return next((value for key, value in table.items() if key.lower() == wanted), None)
 
 
+def override(table: Mapping[str, Any], changes: Mapping[str, object]) -> dict[str, Any]:
+    """A table with some values changed. A key may be dotted, as in wall.side."""
+    merged = dict(table)
+    for place, value in changes.items():
+        key, _, below = place.partition(".")
+        key = next((old for old in merged if old.lower() == key.lower()), key)
+        value = {below: value} if below else value
+        if isinstance(value, Mapping):
+            old = merged.get(key)
+            value = override(old if isinstance(old, Mapping) else {}, value)
+        merged[key] = value
+    return merged
+
+
 def check_format(table: Mapping[str, Any], origin: object) -> None:
     """The version comes first: a newer file's other keys are not mistakes."""
     version = lookup(table, "format")
@@ -114,20 +129,28 @@ _OTHER_UNITS = {
 
 def between(low: float, high: float, unit: str = "") -> BeforeValidator:
     """Marks a number in this unit and range."""
+    return BeforeValidator(partial(_check_number, low, high, unit))
+
+
+def limits(hint: Any) -> tuple[float, float] | None:
+    """The range of a type that is marked with `between`."""
+    for mark in getattr(hint, "__metadata__", ()):
+        if getattr(getattr(mark, "func", None), "func", None) is _check_number:
+            return mark.func.args[0], mark.func.args[1]
+    return None
+
+
+def _check_number(low: float, high: float, unit: str, value: object) -> float:
     wanted = f"a number from {low:g} to {high:g}" + (f", in {unit}" if unit else "")
-
-    def check(value: object) -> float:
-        if isinstance(value, bool) or not isinstance(value, int | float):
-            raise ValueError(f"{value!r:.40} should be {wanted}, with no quotes and no unit.")
-        if low <= value <= high:
-            return value
-        complaint = f"{value!r:.40} should be {wanted}."
-        for other, factor in _OTHER_UNITS.get(unit, {}).items():
-            if abs(value) > 1 and low / factor <= value <= high / factor:
-                raise ValueError(f"{complaint} If that is {other}, write {value * factor:g}.")
-        raise ValueError(complaint)
-
-    return BeforeValidator(check)
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise ValueError(f"{value!r:.40} should be {wanted}, with no quotes and no unit.")
+    if low <= value <= high:
+        return value
+    complaint = f"{value!r:.40} should be {wanted}."
+    for other, factor in _OTHER_UNITS.get(unit, {}).items():
+        if abs(value) > 1 and low / factor <= value <= high / factor:
+            raise ValueError(f"{complaint} If that is {other}, write {value * factor:g}.")
+    raise ValueError(complaint)
 
 
 def meaning(words: Mapping[str, object]) -> BeforeValidator:

@@ -105,7 +105,12 @@ def reckon(wheels: Wheels, senses: Senses) -> None:
 
 def _roll(wheels: Wheels, wheel: Wheel, catch_up: float) -> float:
     """A wheel's mean speed over the tick."""
-    push = max(abs(wheel.duty) - wheels.idle_duty, 0.0) / (1.0 - wheels.idle_duty)
-    change = (copysign(push * wheel.strength, wheel.duty) - wheel.speed) * catch_up
+    change = (full_speed(wheels, wheel, wheel.duty) - wheel.speed) * catch_up
     wheel.speed += change
     return wheel.speed - change / 2.0
+
+
+def full_speed(wheels: Wheels, wheel: Wheel, duty: float) -> float:
+    """The speed that a wheel would come to."""
+    push = max(abs(duty) - wheels.idle_duty, 0.0) / (1.0 - wheels.idle_duty)
+    return copysign(push * wheel.strength, duty)

@@ -18,7 +18,7 @@ SLIP_TIME = 0.05  # how long one patch of floor lasts
 AT_REST = 0.01  # a wheel slower than this must be started afresh
 FRICTION = 0.5  # the robot sticks to a wall that it meets within 27 degrees of square
 NEW_CONTACT = 0.25  # touches closer in time than this count as one
-LOOK_ROUND = 0.2
+LOOK_ROUND, LOOK_CLOSE = 0.15, 0.005  # how far it looks for walls: when free, and when touching
 
 
 @dataclass(slots=True)
@@ -44,16 +44,28 @@ class Truth:
     touched_at: float = -inf
     touch_x: float = 0.0
     touch_y: float = 0.0
+    faced: float = 0.0  # the heading for which these two were last worked out
+    cos: float = 1.0
+    sin: float = 0.0
+
+
+def facing(truth: Truth) -> tuple[float, float]:
+    if truth.faced != truth.heading:
+        truth.faced, truth.cos, truth.sin = truth.heading, cos(truth.heading), sin(truth.heading)
+    return truth.cos, truth.sin
 
 
 def move(truth: Truth, chassis: Chassis, scene: Scene, dt: float, rng: Generator) -> None:
-    left = _roll(truth.left, chassis.left, dt, rng)
-    right = _roll(truth.right, chassis.right, dt, rng)
+    keep = exp(-dt / SLIP_TIME)
+    left = _roll(truth.left, chassis.left, dt) * _grip(truth.left, keep, rng)
+    right = _roll(truth.right, chassis.right, dt) * _grip(truth.right, keep, rng)
     turn = (right - left) / chassis.track * dt
     travel = (left + right) / 2.0 * dt
-    dx, dy = travel * cos(truth.heading + turn / 2.0), travel * sin(truth.heading + turn / 2.0)
+    was_x, was_y = facing(truth)
     truth.time += dt
     truth.heading += turn
+    now_x, now_y = facing(truth)
+    dx, dy = travel * (was_x + now_x) / 2.0, travel * (was_y + now_y) / 2.0
     # Short hops, so that a small, fast robot cannot jump a wall.
     hops = 1 + int(abs(travel) / (chassis.radius / 4.0))
     for _ in range(hops):
@@ -64,8 +76,8 @@ def move(truth: Truth, chassis: Chassis, scene: Scene, dt: float, rng: Generator
             _collide(truth, chassis.radius, scene, dx / hops, dy / hops)
 
 
-def _roll(tyre: Tyre, motor: Motor, dt: float, rng: Generator) -> float:
-    """A wheel's mean speed over the ground."""
+def _roll(tyre: Tyre, motor: Motor, dt: float) -> float:
+    """A wheel's mean speed."""
     way, duty = copysign(1.0, tyre.duty), abs(tyre.duty)
     turning = tyre.driven == way or abs(tyre.speed) > AT_REST
     tyre.driven = (
@@ -76,14 +88,18 @@ def _roll(tyre: Tyre, motor: Motor, dt: float, rng: Generator) -> float:
     )
     change = (target - tyre.speed) * (1.0 - exp(-dt / motor.lag))
     tyre.speed += change
-    keep = exp(-dt / SLIP_TIME)
+    return tyre.speed - change / 2.0
+
+
+def _grip(tyre: Tyre, keep: float, rng: Generator) -> float:
     tyre.slip = keep * tyre.slip + SLIP * sqrt(1.0 - keep * keep) * rng.standard_normal()
-    return (tyre.speed - change / 2.0) * (1.0 + tyre.slip)
+    return 1.0 + tyre.slip
 
 
 def _collide(truth: Truth, radius: float, scene: Scene, dx: float, dy: float) -> None:
     for attempt in range(4):
-        distance, toward_x, toward_y = nearest(scene, truth.x, truth.y, radius + LOOK_ROUND)
+        look = LOOK_ROUND if truth.time - truth.touched_at > NEW_CONTACT else LOOK_CLOSE
+        distance, toward_x, toward_y = nearest(scene, truth.x, truth.y, radius + look)
         truth.room = distance - radius
         if truth.room >= -1e-9:
             return

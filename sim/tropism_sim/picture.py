@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 SIZE, MARGIN, HEADER, FOOTER = 640, 24, 64, 48
 PATH_STEP = 0.01
+MOST_POINTS = 10_000  # a longer path is drawn more coarsely
 # The Okabe-Ito colours, which colour-blind readers can tell apart.
 COLOURS = {
     "light": "#e69f00",
@@ -35,15 +36,17 @@ class Trace:
     """Watches a run, and notes where the robot truly went."""
 
     def __init__(self, board: SimBoard) -> None:
-        self.board = board
+        self.board, self._step = board, PATH_STEP
         self.path: list[tuple[Point, str | None]] = []
         self.touches: list[Point] = []
 
     def __call__(self, tick: Tick) -> None:
         truth = self.board.sim.truth
         started = self.path or tick.left or tick.right
-        if started and (not self.path or dist(self.path[-1][0], (truth.x, truth.y)) >= PATH_STEP):
+        if started and (not self.path or dist(self.path[-1][0], (truth.x, truth.y)) >= self._step):
             self.path.append(((truth.x, truth.y), tick.drive))
+        if len(self.path) > MOST_POINTS:
+            self.path, self._step = self.path[::2], 2 * self._step
         self.note_contacts()
 
     def note_contacts(self) -> None:

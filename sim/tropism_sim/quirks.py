@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import radians
+from math import cos, radians, sin
 from typing import TYPE_CHECKING, NamedTuple
 
 from tropism.parts import LDR_GAMMA, LDR_OHMS_AT_10_LUX
@@ -36,7 +36,8 @@ class Mount(NamedTuple):
     """One sensor as it really is."""
 
     kind: int
-    angle: float
+    ahead: float  # the cosine and sine of its angle
+    aside: float
     offset: float
     reach: float
     ohms_at_10_lux: float
@@ -83,7 +84,8 @@ def draw_mount(robot: Robot, name: str, rng: Generator) -> Mount:
     tolerance = rng.uniform(0.07 / 0.085, 0.10 / 0.085) if sensor.kind == "switch" else 1.0
     return Mount(
         kind=KINDS[sensor.kind],
-        angle=radians(sensor.angle_deg),
+        ahead=cos(radians(sensor.angle_deg)),
+        aside=sin(radians(sensor.angle_deg)),
         offset=robot.offset(name),
         reach=sensor.sees_to * tolerance,
         ohms_at_10_lux=LDR_OHMS_AT_10_LUX * rng.uniform(0.8, 1.25) * sensor.gain**LDR_GAMMA,

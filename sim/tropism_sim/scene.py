@@ -45,7 +45,7 @@ def build_scene(
     polygons: Sequence[tuple[Sequence[tuple[float, float]], bool]],
     posts: Sequence[tuple[float, float, float, bool]],
 ) -> Scene:
-    shapes = [Shape(x, y, 1.0, 0.0, 0.0, radius, float(tall)) for x, y, radius, tall in posts]
+    shapes = [Shape(x, y, 0.0, 0.0, 0.0, radius, float(tall)) for x, y, radius, tall in posts]
     for corners, tall in polygons:
         for (x, y), (to_x, to_y) in pairwise([*corners, corners[0]]):
             span = length(to_x - x, to_y - y)
@@ -79,23 +79,24 @@ def rows_between(scene: Scene, low: float, high: float) -> range:
     return range(max(first, 0), min(last + 1, scene.rows))
 
 
-def row_between(scene: Scene, row: int, low: float, high: float) -> slice:
+def row_between(scene: Scene, row: int, low: float, high: float) -> range:
     """The shapes in one row of cells, between two values of x. A shape may come more than once."""
     first = max(floor((low - scene.left) / CELL), 0)
     last = min(floor((high - scene.left) / CELL) + 1, scene.columns)
     if first >= last:
-        return slice(0, 0)
+        return range(0)
     cell = row * scene.columns
-    return slice(scene.starts[cell + first], scene.starts[cell + last])
+    return range(scene.starts[cell + first], scene.starts[cell + last])
 
 
 def nearest(scene: Scene, x: float, y: float, within: float) -> tuple[float, float, float]:
     """The distance and direction to the nearest surface, or `within` if none is nearer."""
     best, toward_x, toward_y = within, 0.0, 0.0
     for row in rows_between(scene, y - within, y + within):
-        for sx, sy, ux, uy, span, radius, _ in scene.shapes[
-            row_between(scene, row, x - within, x + within)
-        ]:
+        for i in row_between(scene, row, x - within, x + within):
+            sx, sy, ux, uy, span, radius, _ = scene.shapes[i]
+            if abs((x - sx) * uy - (y - sy) * ux) >= best:  # even its line is too far off
+                continue
             along = clamp((x - sx) * ux + (y - sy) * uy, 0.0, span)
             dx, dy = sx + along * ux - x, sy + along * uy - y
             distance = sqrt(dx * dx + dy * dy)
@@ -104,36 +105,50 @@ def nearest(scene: Scene, x: float, y: float, within: float) -> tuple[float, flo
     return best, toward_x, toward_y
 
 
+def cast(
+    scene: Scene, x: float, y: float, dx: float, dy: float, reach: float, only_tall: bool
+) -> float:
+    """How far the ray from (x, y) in direction (dx, dy) gets, up to `reach`."""
+    left, bottom, columns, rows, starts, shapes = scene
+    column, across, to_column, per_column = _cross(x - left, dx)
+    row, up, to_row, per_row = _cross(y - bottom, dy)
+    while True:
+        if 0 <= column < columns and 0 <= row < rows:
+            cell = row * columns + column
+            i, last = starts[cell], starts[cell + 1]
+            while i < last:
+                sx, sy, ux, uy, span, radius, tall = shapes[i]
+                i += 1
+                facing = dx * uy - dy * ux
+                if facing < 0.0:
+                    ox, oy = sx - x, sy - y
+                    if facing * span <= ox * dy - oy * dx <= 0.0 and (tall or not only_tall):
+                        distance = (ox * uy - oy * ux) / facing
+                        reach = distance if 0.0 <= distance < reach else reach
+                elif radius and (tall or not only_tall):
+                    aside, ahead = (sx - x) * dy - (sy - y) * dx, (sx - x) * dx + (sy - y) * dy
+                    if abs(aside) < radius and ahead > 0.0:
+                        reach = min(reach, ahead - sqrt(radius * radius - aside * aside))
+        if to_column < to_row:
+            if to_column >= reach:
+                return reach
+            column, to_column = column + across, to_column + per_column
+        elif to_row < reach:
+            row, to_row = row + up, to_row + per_row
+        else:
+            return reach
+
+
+def _cross(at: float, slope: float) -> tuple[int, int, float, float]:
+    """On one axis: a ray's cell, its way, its length to the next cell, and its length in each."""
+    cell = floor(at / CELL)
+    if slope == 0.0:
+        return cell, 0, inf, inf
+    way, per_metre = 1 if slope > 0.0 else -1, 1.0 / slope
+    return cell, way, ((cell + (slope > 0.0)) * CELL - at) * per_metre, CELL * abs(per_metre)
+
+
 def blocked(
     scene: Scene, x: float, y: float, dx: float, dy: float, reach: float, only_tall: bool
 ) -> bool:
-    """Whether anything lies within `reach` along the ray from (x, y) in direction (dx, dy)."""
-    end_y = y + dy * reach
-    per_y = 1.0 / dy if dy != 0.0 else inf
-    for row in rows_between(scene, min(y, end_y), max(y, end_y)):
-        enter, leave = 0.0, reach
-        if dy != 0.0:
-            below = scene.bottom + row * CELL - y
-            enter, leave = (
-                clamp(below * per_y, 0.0, reach),
-                clamp((below + CELL) * per_y, 0.0, reach),
-            )
-        low, high = x + min(dx * enter, dx * leave), x + max(dx * enter, dx * leave)
-        for sx, sy, ux, uy, span, radius, tall in scene.shapes[row_between(scene, row, low, high)]:
-            if only_tall and tall == 0.0:
-                continue
-            ox, oy = sx - x, sy - y
-            if radius > 0.0:
-                aside, ahead = ox * dy - oy * dx, ox * dx + oy * dy
-                depth = radius * radius - aside * aside
-                if depth > 0.0 and ahead > 0.0 and ahead - sqrt(depth) < reach:
-                    return True
-                continue
-            facing = dx * uy - dy * ux
-            if (
-                facing < 0.0
-                and 0.0 <= (ox * uy - oy * ux) / facing < reach
-                and 0.0 <= (ox * dy - oy * dx) / facing <= span
-            ):
-                return True
-    return False
+    return cast(scene, x, y, dx, dy, reach, only_tall) < reach

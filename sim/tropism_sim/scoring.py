@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import multiprocessing
-import os
-import signal
+from functools import partial
 from statistics import median
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tropism.loop import Result, Tick, run
+from tropism.loop import REASONS, Result, run
+from tropism.status import RUNNING
 from tropism_sim.boards import board_class
 from tropism_sim.boards.direct import AS_BUILT, SimBoard
+from tropism_sim.racing.heat import Field
+from tropism_sim.racing.workers import on_cores
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
@@ -66,20 +67,34 @@ class Score(NamedTuple):
     pace: float | None
 
 
-def attempt(
-    trial: Trial, board: SimBoard, watch: Callable[[Tick], object] | None = None
-) -> Outcome:
+def attempt(trial: Trial, board: SimBoard, **watchers: Any) -> Outcome:
+    """Keywords go to `tropism.run`."""
     world = board.world
     if not world.solvable:
         return Outcome(world.name, trial.seed, False, 0.0, 0, None, NO_ROUTE)
-    result = run(trial.robot, trial.brain, board, trial.seconds or world.seconds, watch=watch)
+    result = run(trial.robot, trial.brain, board, trial.seconds or world.seconds, **watchers)
+    return _judge(trial, board, result)
+
+
+def _race(trial: Trial, board: SimBoard, field: Field) -> Outcome:
+    """The same outcome as `attempt`, with no board in the way."""
+    allowed = trial.seconds or board.world.seconds
+    [(seconds, status, board.sim)] = field.race(board, allowed)
+    if status != RUNNING and status not in REASONS:
+        return attempt(trial, trial.board())  # which says what failed
+    board.close()
+    reason = REASONS.get(status, "ended" if seconds < allowed else "time")
+    return _judge(trial, board, Result(reason, seconds))
+
+
+def _judge(trial: Trial, board: SimBoard, result: Result) -> Outcome:
     if not trial.stop_at_goal:
         board.coast()
-    reached = board.reached if trial.stop_at_goal else _stopped_rightly(board, result)
-    ideal = world.ideal_distance
-    pace = ideal / board.sim.reached_at if reached and ideal else None
+    reached = bool(board.reached if trial.stop_at_goal else _stopped_rightly(board, result))
+    name, ideal = board.world.name, board.world.ideal_distance
+    pace = ideal / float(board.sim.reached_at) if reached and ideal else None
     reason = "reached" if result.reason == "ended" else result.reason
-    return Outcome(world.name, trial.seed, reached, result.seconds, board.contacts, pace, reason)
+    return Outcome(name, trial.seed, reached, result.seconds, int(board.contacts), pace, reason)
 
 
 def _stopped_rightly(board: SimBoard, result: Result) -> bool:
@@ -88,21 +103,31 @@ def _stopped_rightly(board: SimBoard, result: Result) -> bool:
     return result.reason in ("arrived", "done") and board.in_goal
 
 
-def attempt_all(trials: Sequence[Trial]) -> Iterator[Outcome]:
-    """The outcomes in order, worked out on every core."""
-    workers = min(os.cpu_count() or 1, len(trials) // 4)
-    if workers < 2:
-        yield from (attempt(trial, trial.board()) for trial in trials)
-        return
-    with multiprocessing.Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-        yield from pool.imap(_attempt_in_worker, trials)
+def attempt_all(
+    trials: Sequence[Trial], say: Callable[[str], object] = lambda note: None
+) -> Iterator[Outcome]:
+    """The outcomes in order, on every core. `say` hears why they will be slow, if they will."""
+    first = trials[0]
+    field = Field(first.robot, first.brain, [first.brain.settings])
+    if _is_race(first, field):
+        board = first.board()
+        field.compile(board, len(trials) * (first.seconds or board.world.seconds), say)
+    most = len(trials) // 4 if first.brain.file else 1  # your own Python may not travel
+    with on_cores(partial(_attempt_nth, trials, field), most) as spread:
+        yield from spread(range(len(trials)))
 
 
-def _attempt_in_worker(trial: Trial) -> Outcome:
-    try:
-        return attempt(trial, trial.board())
-    except (KeyboardInterrupt, SystemExit):
-        os._exit(1)  # the parent says why
+def _is_race(trial: Trial, field: Field) -> bool:
+    ours = trial.robot is field.robot and trial.brain is field.brain
+    return ours and trial.via == "direct" and not (trial.miswired or trial.actual)
+
+
+def _attempt_nth(trials: Sequence[Trial], field: Field, place: int) -> Outcome:
+    trial = trials[place]
+    board = trial.board()
+    if field.compiled and _is_race(trial, field) and board.world.solvable:
+        return _race(trial, board, field)
+    return attempt(trial, board)
 
 
 def score(outcomes: Sequence[Outcome]) -> Score:

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from math import cos, inf, pow, radians, sin, sqrt
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from tropism.maths import clamp, length
 from tropism.parts import ADC_TOP, LDR_GAMMA, ldr_fraction
+from tropism_sim.motion import Truth, facing
 from tropism_sim.scene import Scene, blocked, nearest, row_between, rows_between
 
 if TYPE_CHECKING:
     from numpy.random import Generator
 
-    from tropism_sim.motion import Truth
     from tropism_sim.quirks import Lighting, Mount, Wear
 
 SONAR_NOISE = 0.003
@@ -22,9 +22,23 @@ GHOST_ECHOES = 0.005
 BEAM_NEAR, BEAM_FAR, FAR = radians(30), radians(15), 1.5
 EDGE_HEARD = (0.1, 0.7)  # each ping hears edges out to a distance in this span
 POST_HEARD = 6.0  # and posts out to at most this, times the root of their radius
-INFRARED_HALF_WIDTH = radians(15)
+INFRARED_RAYS = tuple((cos(radians(off)), sin(radians(off))) for off in (-15, -7.5, 0, 7.5, 15))
 BUMPER_HALF_WIDTH = radians(50)
 LAMP_HEIGHT = 0.2
+
+
+class Beam(NamedTuple):
+    """One ping: where it starts, which way it goes, and what it can hear."""
+
+    x: float
+    y: float
+    ax: float
+    ay: float
+    widest_cos: float
+    widest_sin: float
+    width: float  # as a share of the usual
+    edge_heard: float
+    post_heard: float
 
 
 def ping(truth: Truth, mount: Mount, scene: Scene, wear: Wear, rng: Generator) -> float:
@@ -34,66 +48,60 @@ def ping(truth: Truth, mount: Mount, scene: Scene, wear: Wear, rng: Generator) -
         return inf
     if luck < LOST_PINGS + GHOST_ECHOES:
         return SONAR_BLIND + hearing * (mount.reach - SONAR_BLIND)
+    x, y, ax, ay = _place(truth, mount)
+    widest = min(BEAM_NEAR * wear.beam, 1.5)
+    edges = (EDGE_HEARD[0] + hearing * (EDGE_HEARD[1] - EDGE_HEARD[0])) * wear.edges
+    posts = POST_HEARD * (0.5 + hearing / 2.0) * wear.edges
+    beam = Beam(x, y, ax, ay, cos(widest), sin(widest), wear.beam, edges, posts)
     # Most echoes are near, so look there first.
-    echo, reach = inf, 0.0
-    while echo == inf and reach < mount.reach:
+    echo = reach = 0.0
+    while echo == reach < mount.reach:
         reach = min(max(3.0 * reach, 0.25), mount.reach)
-        echo = _first_echo(truth, mount, scene, wear, hearing, reach)
-    if echo < SONAR_BLIND:
+        echo = _first_echo(scene, beam, reach)
+    if not SONAR_BLIND <= echo < reach:
         return inf
     return echo + SONAR_NOISE * rng.standard_normal()
 
 
-def _first_echo(
-    truth: Truth, mount: Mount, scene: Scene, wear: Wear, hearing: float, reach: float
-) -> float:
-    x, y, ax, ay = _place(truth, mount)
-    edge_heard = (EDGE_HEARD[0] + hearing * (EDGE_HEARD[1] - EDGE_HEARD[0])) * wear.edges
-    post_heard = POST_HEARD * (0.5 + hearing / 2.0) * wear.edges
-    # The beam lies within the box round a triangle: the sensor, and the two ends of a far side.
-    spread = reach * sin(min(BEAM_NEAR * wear.beam, 1.5))
-    far_x, far_y = x + ax * reach, y + ay * reach
-    low_x, high_x = min(x, far_x) - spread * abs(ay), max(x, far_x) + spread * abs(ay)
-    low_y, high_y = min(y, far_y) - spread * abs(ax), max(y, far_y) + spread * abs(ax)
-    best = inf
+def _first_echo(scene: Scene, beam: Beam, reach: float) -> float:
+    """The distance to the nearest thing that echoes, or else `reach`."""
+    x, y, ax, ay, widest_cos, widest_sin, _, edge_heard, post_heard = beam
+    low_x, high_x = _extent(x, ax, ay, beam, reach)
+    low_y, high_y = _extent(y, ay, ax, beam, reach)
     for row in rows_between(scene, low_y, high_y):
-        for sx, sy, ux, uy, span, radius, _ in scene.shapes[row_between(scene, row, low_x, high_x)]:
+        for i in row_between(scene, row, low_x, high_x):
+            sx, sy, ux, uy, span, radius, _ = scene.shapes[i]
             dx, dy = sx - x, sy - y
+            ahead = dx * ax + dy * ay
             # A post, or the edge at which a face starts, scatters a little sound every way.
-            if dx * ax + dy * ay > 0.0:
+            if abs(dx * ay - dy * ax) * widest_cos < ahead * widest_sin:
                 centre = length(dx, dy)
                 heard = post_heard * sqrt(radius) if radius > 0.0 else edge_heard
-                if centre - radius < min(best, reach, heard) and _in_beam(
-                    scene, x, y, ax, ay, dx / centre, dy / centre, centre - radius, wear
+                if centre - radius < min(reach, heard) and _is_heard(
+                    scene, beam, dx / centre, dy / centre, centre - radius
                 ):
-                    best = centre - radius
+                    reach = centre - radius
             # A face is a mirror: it echoes only from the spot that is square to the sensor.
-            square = dy * ux - dx * uy
-            if (
-                radius == 0.0
-                and 0.0 < square < best
-                and square < reach
-                and 0.0 <= -(dx * ux + dy * uy) <= span
-                and _in_beam(scene, x, y, ax, ay, -uy, ux, square, wear)
-            ):
-                best = square
-    return best
+            if ux * ay - uy * ax >= widest_cos and radius == 0.0:
+                square = dy * ux - dx * uy
+                on_face = 0.0 <= -(dx * ux + dy * uy) <= span
+                if on_face and 0.0 < square < reach and _is_heard(scene, beam, -uy, ux, square):
+                    reach = square
+    return reach
 
 
-def _in_beam(
-    scene: Scene,
-    x: float,
-    y: float,
-    ax: float,
-    ay: float,
-    dx: float,
-    dy: float,
-    distance: float,
-    wear: Wear,
-) -> bool:
-    half_angle = (BEAM_NEAR + (BEAM_FAR - BEAM_NEAR) * min(distance / FAR, 1.0)) * wear.beam
-    return dx * ax + dy * ay >= cos(half_angle) and not blocked(
-        scene, x, y, dx, dy, distance - 1e-4, False
+def _extent(at: float, along: float, other: float, beam: Beam, reach: float) -> tuple[float, float]:
+    """How far a beam reaches each way on one axis."""
+    middle, wide = along * beam.widest_cos, abs(other) * beam.widest_sin
+    low = -1.0 if along < -beam.widest_cos else min(middle - wide, 0.0)
+    high = 1.0 if along > beam.widest_cos else max(middle + wide, 0.0)
+    return at + low * reach, at + high * reach
+
+
+def _is_heard(scene: Scene, beam: Beam, dx: float, dy: float, distance: float) -> bool:
+    half_angle = (BEAM_NEAR + (BEAM_FAR - BEAM_NEAR) * min(distance / FAR, 1.0)) * beam.width
+    return dx * beam.ax + dy * beam.ay >= cos(half_angle) and not blocked(
+        scene, beam.x, beam.y, dx, dy, distance - 1e-4, False
     )
 
 
@@ -108,9 +116,8 @@ def tripped(truth: Truth, mount: Mount, scene: Scene, radius: float) -> bool:
     half = 0.52 * mount.reach  # the radius of a circle that holds the whole fan of rays
     if nearest(scene, x + ax * half, y + ay * half, half)[0] >= half:
         return False
-    for ray in range(-2, 3):
-        angle = truth.heading + mount.angle + ray * INFRARED_HALF_WIDTH / 2.0
-        if blocked(scene, x, y, cos(angle), sin(angle), mount.reach, False):
+    for c, s in INFRARED_RAYS:
+        if blocked(scene, x, y, ax * c - ay * s, ay * c + ax * s, mount.reach, False):
             return True
     return False
 
@@ -136,5 +143,6 @@ def brightness(
 
 def _place(truth: Truth, mount: Mount) -> tuple[float, float, float, float]:
     """Where a sensor is, and the way that it faces."""
-    ax, ay = cos(truth.heading + mount.angle), sin(truth.heading + mount.angle)
+    c, s = facing(truth)
+    ax, ay = c * mount.ahead - s * mount.aside, s * mount.ahead + c * mount.aside
     return truth.x + mount.offset * ax, truth.y + mount.offset * ay, ax, ay

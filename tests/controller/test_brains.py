@@ -60,7 +60,7 @@ def test_a_worse_robot_still_gets_there(robot, brain, world, wear):
 @pytest.mark.parametrize(("brain", "world"), [("lamp", "boxes"), ("maze", "maze")])
 def test_brains_count_seconds_and_not_ticks(edited, brain, world, hertz):
     robot = tropism.load_robot(edited("reference", "loop_hz = 50", f"loop_hz = {hertz}"))
-    result = scored(robot, tropism.load_brain(brain, robot), world, 4)
+    result = scored(robot, tropism.load_brain(brain, robot), world, 7)
     assert result.reached == 1
     assert result.pace > 0.2
 

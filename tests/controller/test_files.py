@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import tropism
 from tropism import BadInput
-from tropism.files import PRESETS, write_text
+from tropism.files import PRESETS, write_text, writing
 
 LEFT = "left = { forward = 17, backward = 27, enable = 12 }"
 
@@ -128,6 +128,7 @@ def test_a_brain_that_needs_a_missing_sensor_says_which(edited):
 
 def test_a_failed_write_keeps_the_old_file(tmp_path):
     write_text(tmp_path / "a.svg", "old")
-    with pytest.raises(UnicodeError):
-        write_text(tmp_path / "a.svg", "new \udc80")
+    with pytest.raises(ZeroDivisionError), writing(path) as file:
+        file.write(b"new")
+        raise ZeroDivisionError
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a.svg": "old"}

@@ -56,7 +56,7 @@ def test_a_run_ends_at_its_time_limit_and_leaves_nothing_behind(pi):
     code, output = pi.finish(*RUN, "--seconds", "0.3", "--set", "finish=never")
     assert (code, pi.low) == (0, True)
     assert "time limit was reached" in output
-    assert all(path.name.isdigit() for path in pi.folder.iterdir())
+    assert all(path.name.isdigit() or path.name == "logs" for path in pi.folder.iterdir())
 
 
 def test_stop_ends_a_run(pi):

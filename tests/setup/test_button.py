@@ -92,6 +92,8 @@ def test_the_service_needs_a_button_and_leaves_the_motors_off(buttoned, tmp_path
 def test_a_press_in_one_of_calibrates_pauses_stops_it(buttoned):
     def work(bench, person):
         def pause_and_press(text):
+            if not text.startswith("Timing"):
+                return
             bench._board.read = lambda: tropism.Frame(9, {BUTTON: tropism.Reading(1.0, 9)})
             bench.tick()
             pytest.fail("it went on")

@@ -121,5 +121,5 @@ def test_piped_output_is_plain_and_repeats_from_a_seed(cli, name):
 def test_a_short_terminal_still_shows_the_robot_the_light_and_the_notes():
     screen = Screen(Random(1))
     screen.robot, screen.light = (0, 0), (79, 24)
-    lines = fit(screen.draw("note").split("\n"), 23)
+    lines = fit(screen.draw("note")["text"].split("\n"), 23)
     assert (lines[1], lines[-3].strip(), lines[-1]) == ("R", "O", "note")

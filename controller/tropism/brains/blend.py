@@ -37,7 +37,17 @@ class Blend(NamedTuple):
 
 
 @dataclass(slots=True)
+class Say:
+    """What one drive wanted on this tick. Its pull is its weight times its strength."""
+
+    forward: float = 0.0
+    turn: float = 0.0
+    pull: float = 0.0
+
+
+@dataclass(slots=True)
 class BlendMemory:
+    says: list[Say]
     eyes: Eyes = field(default_factory=lambda: Eyes(Eye(), Eye()))
     light: LightMemory = field(default_factory=LightMemory)
     sighting: Sighting = field(default_factory=Sighting)
@@ -48,12 +58,15 @@ class BlendMemory:
     arrival: ArrivalMemory = field(default_factory=ArrivalMemory)
     unstick: UnstickMemory = field(default_factory=UnstickMemory)
     outside: OutsideMemory = field(default_factory=OutsideMemory)
-    # The urges so far on this tick, each times its pull: its weight times its strength.
+    # The urges so far on this tick, each times its pull.
     forward: float = 0.0
     turn: float = 0.0
     pull: float = 0.0
     strongest: int = -1
-    strongest_pull: float = 0.0
+
+
+def new_memory(drives: int) -> BlendMemory:
+    return BlendMemory([Say() for _ in range(drives)])
 
 
 def think(senses: Senses, settings: Blend, memory: BlendMemory) -> tuple[float, float, int]:
@@ -62,8 +75,10 @@ def think(senses: Senses, settings: Blend, memory: BlendMemory) -> tuple[float, 
 
 
 def begin(memory: BlendMemory) -> None:
-    memory.forward = memory.turn = memory.pull = memory.strongest_pull = 0.0
+    memory.forward = memory.turn = memory.pull = 0.0
     memory.strongest = -1
+    for say in memory.says:
+        say.pull = 0.0
 
 
 def add(memory: BlendMemory, drive: int, weight: float, urge: Urge) -> None:
@@ -73,8 +88,10 @@ def add(memory: BlendMemory, drive: int, weight: float, urge: Urge) -> None:
     memory.forward += pull * urge.forward
     memory.turn += pull * urge.turn
     memory.pull += pull
-    if pull > memory.strongest_pull:
-        memory.strongest, memory.strongest_pull = drive, pull
+    say = memory.says[drive]
+    say.forward, say.turn, say.pull = urge.forward, urge.turn, pull
+    if memory.strongest < 0 or pull > memory.says[memory.strongest].pull:
+        memory.strongest = drive
 
 
 def blend(senses: Senses, settings: Blend, memory: BlendMemory) -> tuple[float, float, int]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -37,10 +37,17 @@ class Brain:
     lesson: Callable[[Any], Lesson | None] | None = None  # from its memory, once it has one
     notes: tuple[str, ...] = ()  # how it makes do with this robot
     drives: tuple[str, ...] = ()  # with these, memory.strongest is a place among them
+    file: Mapping[str, Any] | None = None  # the tables that make it, unless it is Python
+
+    def strongest(self, memory: Any) -> str | None:
+        """The drive that pulled hardest on the last tick."""
+        return self.drives[memory.strongest] if self.drives and memory.strongest >= 0 else None
 
 
-def own_brain(function: OwnBrain, robot: Robot) -> Brain:
+def as_brain(function: Brain | OwnBrain, robot: Robot) -> Brain:
     """A user's function as a brain. It may read any sensor, so it needs them all."""
+    if isinstance(function, Brain):
+        return function
 
     def think(senses: Senses, settings: None, memory: None) -> tuple[float, float, int]:
         motion = function(senses)

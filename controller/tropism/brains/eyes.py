@@ -7,7 +7,7 @@ room's own light and the difference between the two LDRs.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from math import atan2, cos, inf, sin, sqrt
+from math import atan2, inf, sqrt
 
 from tropism.maths import clamp, length
 from tropism.senses import Senses
@@ -61,10 +61,10 @@ def _look_with_both(senses: Senses, eyes: Eyes) -> None:
     left = rise(eyes.left, senses.light_left, senses.dt)
     right = rise(eyes.right, senses.light_right, senses.dt)
     # Each eye sees the part of the light that lies along its own axis.
-    a = senses.sensors[senses.roles.light_left].angle
-    b = senses.sensors[senses.roles.light_right].angle
-    ahead = (right * sin(a) - left * sin(b)) / sin(a - b)
-    aside = (left * cos(b) - right * cos(a)) / sin(a - b)
+    a, b = senses.sensors[senses.roles.light_left], senses.sensors[senses.roles.light_right]
+    apart = a.aside * b.ahead - a.ahead * b.aside
+    ahead = (right * a.aside - left * b.aside) / apart
+    aside = (left * b.ahead - right * a.ahead) / apart
     eyes.bearing, eyes.glow = atan2(aside, ahead), length(ahead, aside)
     eyes.lux = eyes.glow * sqrt(eyes.left.floor * eyes.right.floor)
 

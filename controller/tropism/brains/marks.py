@@ -6,7 +6,7 @@ the way. Marks lie on the reckoned map, and fade before that map has drifted far
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import cos, sin
 
 from tropism.maths import length
@@ -30,11 +30,15 @@ class Mark:
     half_width: float = 0.0
 
 
-def new_marks() -> list[Mark]:
-    return [Mark() for _ in range(MARKS)]
+@dataclass(slots=True)
+class Marks:
+    all: list[Mark] = field(default_factory=lambda: [Mark() for _ in range(MARKS)])
+    count: int = 0  # those after these have faded
 
 
-def notice(senses: Senses, marks: list[Mark], life: float) -> None:
+def notice(senses: Senses, marks: Marks, life: float) -> None:
+    while marks.count > 0 and marks.all[marks.count - 1].until <= senses.time:
+        marks.count -= 1
     for sensor in senses.sensors:
         if sensor.fresh and sensor.kind == SWITCH and sensor.value > 0.0:
             distance = max(sensor.offset + sensor.reach * SWITCH_DEPTH, senses.radius)
@@ -48,24 +52,31 @@ def notice(senses: Senses, marks: list[Mark], life: float) -> None:
 
 
 def mark(
-    senses: Senses, marks: list[Mark], bearing: float, distance: float, life: float, touched: bool
+    senses: Senses, marks: Marks, bearing: float, distance: float, life: float, touched: bool
 ) -> None:
     x = senses.x + distance * cos(senses.heading + bearing)
     y = senses.y + distance * sin(senses.heading + bearing)
-    oldest = marks[0]
-    for old in marks:
-        if old.until > senses.time and length(old.x - x, old.y - y) < SAME_SPOT:
+    oldest = marks.all[0]
+    for i in range(marks.count):
+        old = marks.all[i]
+        if old.until <= senses.time:
+            oldest = old if oldest.until > senses.time else oldest
+        elif abs(old.x - x) < SAME_SPOT and length(old.x - x, old.y - y) < SAME_SPOT:
             old.x, old.y = (old.x + x) / 2.0, (old.y + y) / 2.0
             old.until, old.touched = max(old.until, senses.time + life), old.touched or touched
             return
-        if old.until < oldest.until:
+        elif old.until < oldest.until:
             oldest = old
+    if marks.count < MARKS and (marks.count == 0 or oldest.until > senses.time):
+        oldest = marks.all[marks.count]
+        marks.count += 1
     oldest.x, oldest.y, oldest.until, oldest.touched = x, y, senses.time + life, touched
 
 
-def _see_through(senses: Senses, marks: list[Mark], sonar: Feeler, way: float, fade: float) -> None:
+def _see_through(senses: Senses, marks: Marks, sonar: Feeler, way: float, fade: float) -> None:
     c, s = cos(way), sin(way)
-    for old in marks:
+    for i in range(marks.count):
+        old = marks.all[i]
         if old.until > senses.time and not old.touched:
             dx, dy = old.x - senses.x, old.y - senses.y
             along = dx * c + dy * s - sonar.offset

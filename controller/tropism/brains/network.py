@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tropism.brains.drives.arrival import Arrival, ArrivalMemory, arrival
 from tropism.brains.drives.light import NOISE
+from tropism.brains.drives.unstick import Unstick, UnstickMemory, unstick
 from tropism.brains.eyes import Eye, Eyes, look, rise
 from tropism.maths import clamp
 from tropism.senses import LIGHT, RANGE, Senses
@@ -33,6 +34,7 @@ class Wired(NamedTuple):
     speed: float  # what an output of 1 asks of a wheel
     finish: int
     arrival: Arrival
+    unstick: Unstick
 
 
 @dataclass(slots=True)
@@ -41,6 +43,7 @@ class WiredMemory:
     floors: list[Eye]  # one for each input
     eyes: Eyes = field(default_factory=lambda: Eyes(Eye(), Eye()))
     arrival: ArrivalMemory = field(default_factory=ArrivalMemory)
+    unstick: UnstickMemory = field(default_factory=UnstickMemory)
 
 
 def new_memory(sizes: Sequence[int]) -> WiredMemory:
@@ -98,4 +101,8 @@ def think(senses: Senses, settings: Wired, memory: WiredMemory) -> tuple[float, 
         urge = arrival(senses, memory.eyes, settings.arrival, memory.arrival, settings.speed)
         if urge.strength > 0.0 or memory.arrival.there:
             return urge.forward, urge.turn, AT_LAMP if memory.arrival.there else RUNNING
+    if settings.unstick.weight > 0.0:
+        urge = unstick(senses, False, settings.unstick, memory.unstick)
+        if urge.strength > 0.0:
+            return urge.forward, urge.turn, RUNNING
     return (left + right) / 2.0, (right - left) / senses.track, RUNNING

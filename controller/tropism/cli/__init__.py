@@ -28,6 +28,12 @@ SECTIONS = {
         "stop": "Stop the motors, whatever left them running.",
         "show": "Print a built-in robot or brain, or your robot's wiring.",
     },
+    "Understanding it, and teaching it": {
+        "replay": "Run a brain again on a log, or export the log.",
+        "drive": "Steer by keyboard or touch, and record it.",
+        "train": "Fit a network to recorded driving.",
+        "evolve": "Breed a brain for your robot, in the simulator.",
+    },
 }
 VERBS = {verb: summary for section in SECTIONS.values() for verb, summary in section.items()}
 

@@ -3,6 +3,9 @@ import re
 import shutil
 import sys
 import time
+from collections.abc import Callable
+from functools import partial
+from itertools import count
 from math import isfinite
 from pathlib import Path
 from typing import Any
@@ -11,10 +14,15 @@ import click
 
 from tropism.cli import options
 from tropism.cli.progress import Progress
+from tropism.cli.watching import Address, again, open_page, watch_options
 from tropism.errors import BadInput
 from tropism_sim.labs import Lab, Picture, findings
 
-seed = click.option("--seed", type=click.IntRange(0), default=1, show_default=True)
+showing = options.together(
+    click.option("--seed", type=click.IntRange(0), default=1, show_default=True),
+    watch_options,
+    options.as_json,
+)
 wander = click.option("--wander", is_flag=True, help="The light moves about.")
 wrap = click.option("--wrap", is_flag=True, help="Off one edge is on at the other.")
 
@@ -24,22 +32,48 @@ def lab() -> None:
     """They are animated in a terminal, and plain when piped."""
 
 
-def present(experiment: Lab, as_json: bool, pause: float) -> None:
+def present(
+    experiment: Callable[[int], Lab], pause: float, seed: int, as_json: bool, **page: Any
+) -> None:
+    if page["watch"] or page["listen"]:
+        _present_on_page(experiment, pause, seed, as_json, page["listen"])
+        return
     pictures: list[Picture] = []
 
     def show(picture: Picture) -> None:
         pictures[:] = [picture]
         if sys.stdout.isatty() and not as_json:
-            lines = fit(picture().split("\n"), shutil.get_terminal_size().lines - 1)
+            lines = fit(picture()["text"].split("\n"), shutil.get_terminal_size().lines - 1)
             click.echo("\x1b[H" + "\x1b[K\n".join(lines) + "\x1b[J", nl=False)
             time.sleep(pause)
 
     if not as_json:
         click.clear()
-    found = findings(experiment, show)
+    found = findings(experiment(seed), show)
     if not as_json:
         click.clear()
-    click.echo(json.dumps(found) if as_json else pictures[0]())
+    click.echo(json.dumps(found) if as_json else pictures[0]()["text"])
+
+
+def _present_on_page(
+    experiment: Callable[[int], Lab],
+    pause: float,
+    first: int,
+    as_json: bool,
+    listen: Address | None,
+) -> None:
+    from tropism.web.projector import project
+
+    command = click.get_current_context().command
+    with open_page(listen, as_json) as page:
+        for seed in count(first):
+            title = f"{command.help} Seed {seed}."
+            if (found := project(page, str(command.name), title, experiment(seed), pause)) is None:
+                break
+            if as_json:
+                click.echo(json.dumps(found))
+            if as_json or not again(page, "", "Another"):
+                break
 
 
 def fit(lines: list[str], height: int) -> list[str]:
@@ -60,23 +94,25 @@ def fit(lines: list[str], height: int) -> list[str]:
 @wander
 @wrap
 @click.option("--runs", type=click.IntRange(1, 1_000_000), help="Make many runs, and sum them up.")
-@seed
-@options.as_json
-def rules(runs: int | None, seed: int, as_json: bool, **how: bool) -> None:
+@showing
+def rules(original: bool, wander: bool, wrap: bool, runs: int | None, **how: Any) -> None:
     """A robot learns which move goes with which reading."""
     from tropism_sim.labs import rules
 
+    experiment = partial(rules.run, original=original, wander=wander, wrap=wrap)
     if runs is None:
-        present(rules.run(seed, **how), as_json, 0.05)
+        present(experiment, 0.05, **how)
         return
+    if how["watch"] or how["listen"]:
+        raise BadInput("--watch shows one run at a time. Leave out --runs.")
     results = []
     with Progress(runs, "runs") as progress:
-        for each in range(seed, seed + runs):
-            results.append(findings(rules.run(each, **how)) | {"rules": None})
+        for each in range(how["seed"], how["seed"] + runs):
+            results.append(findings(experiment(each)) | {"rules": None})
             progress.reach(len(results))
-    summary = rules.summarise(results, how["wander"])
+    summary = rules.summarise(results, wander)
     lines = (f"{key.replace('_', ' ')}: {_plain(key, value)}" for key, value in summary.items())
-    click.echo(json.dumps(summary) if as_json else "\n".join(lines))
+    click.echo(json.dumps(summary) if how["as_json"] else "\n".join(lines))
 
 
 def _plain(key: str, value: Any) -> str:
@@ -86,13 +122,12 @@ def _plain(key: str, value: Any) -> str:
 
 
 @lab.command()
-@seed
-@options.as_json
-def walls(seed: int, as_json: bool) -> None:
+@showing
+def walls(**how: Any) -> None:
     """A robot among walls of stars gains its drives one at a time."""
     from tropism_sim.labs import walls
 
-    present(walls.run(seed), as_json, 0.04)
+    present(walls.run, 0.04, **how)
 
 
 @lab.command()
@@ -104,14 +139,13 @@ def walls(seed: int, as_json: bool) -> None:
 )
 @wander
 @wrap
-@seed
-@options.as_json
-def neuron(weights: str | None, seed: int, as_json: bool, **how: bool) -> None:
+@showing
+def neuron(weights: str | None, wander: bool, wrap: bool, **how: Any) -> None:
     """Four scanners drive four motors through a matrix of weights."""
     from tropism_sim.labs import neuron
 
     matrix = neuron.SEEKING if weights is None else _matrix(weights)
-    present(neuron.run(seed, matrix, **how), as_json, 0.05)
+    present(partial(neuron.run, matrix=matrix, wander=wander, wrap=wrap), 0.05, **how)
 
 
 def _matrix(text: str) -> list[list[float]]:
@@ -132,14 +166,21 @@ def _matrix(text: str) -> list[list[float]]:
 @click.option(
     "--read", type=Path, metavar="FILE", help="A drawing: five rows of five # and . marks."
 )
-@seed
-@options.as_json
-def letters(chosen: str, rounds: int, read: Path | None, seed: int, as_json: bool) -> None:
+@showing
+def letters(chosen: str, rounds: int, read: Path | None, **how: Any) -> None:
     """A network learns to read letters, by backpropagation."""
     from tropism_sim.labs import letters
 
-    drawing = letters.read_drawing(read) if read else None
-    present(letters.run(seed, letters.choose(chosen), rounds, drawing), as_json, 5 / (rounds + 1))
+    lesson = letters.choose(chosen), rounds, letters.read_drawing(read) if read else None
+    if not (how["watch"] or how["listen"]):
+        present(lambda seed: letters.run(seed, *lesson), 5 / (rounds + 1), **how)
+        return
+    from tropism.web.projector import converse
+
+    with open_page(how["listen"], how["as_json"]) as page:
+        title, desk = "A network learns to read letters.", letters.Desk(how["seed"], *lesson)
+        page.set_up(desk.ORDERS, kind="letters", title=title, alphabet="".join(letters.GLYPHS))
+        converse(page, desk.turn)
 
 
 @lab.command()
@@ -151,10 +192,9 @@ def letters(chosen: str, rounds: int, read: Path | None, seed: int, as_json: boo
 )
 @click.option("--generations", type=click.IntRange(1, 100_000), default=100, show_default=True)
 @click.option("--population", type=click.IntRange(4, 1_000_000), default=5000, show_default=True)
-@seed
-@options.as_json
-def xor(activation: str, generations: int, population: int, seed: int, as_json: bool) -> None:
+@showing
+def xor(activation: str, generations: int, population: int, **how: Any) -> None:
     """A genetic algorithm breeds a network for exclusive or."""
     from tropism_sim.labs import xor
 
-    present(xor.run(seed, activation, generations, population), as_json, 5 / generations)
+    present(lambda seed: xor.run(seed, activation, generations, population), 5 / generations, **how)

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from tropism.boards import BOARDS
 from tropism.errors import BadInput
+from tropism.files import unused
 
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from pathlib import Path
 
     from tropism.brains.brain import Brain
     from tropism.robot import Robot
@@ -92,6 +93,8 @@ actual = click.option(
 save = click.option(
     "--save", metavar="FILE", help="Keep what a rules brain learns, as a brain file."
 )
+cell = click.option("--cell", type=float, metavar="METRES", help="The size of a maze's cells.")
+log = click.option("--log", metavar="FILE", help="Record the run here, for replay and train.")
 as_json = click.option(
     "--json", "as_json", is_flag=True, callback=_note_json, help="Print one JSON object."
 )
@@ -109,6 +112,18 @@ def together(*options: Callable[[Any], Any]) -> Callable[[Verb], Verb]:
 def seconds(default: str) -> Callable[[Verb], Verb]:
     text = f"The time limit. [default: {default}]"
     return click.option("--seconds", type=float, callback=_check_seconds, help=text)
+
+
+def new_brain(default: str) -> Callable[[Verb], Verb]:
+    def choose(_: click.Context, __: click.Parameter, name: str | None) -> Path:
+        path = Path(name) if name else unused(Path(default))
+        if path.suffix.lower() != ".toml":
+            raise BadInput(f"--out {path}: a brain is a TOML file. End its name with .toml.")
+        confirm_replacing(path)
+        return path
+
+    text = f"The brain to save. [default: {default}, numbered if that is taken]"
+    return click.option("--out", metavar="FILE", callback=choose, help=text)
 
 
 def own_robot(robot_name: str | None) -> str | None:
@@ -153,11 +168,15 @@ def picture(path: Path) -> Path:
     return path
 
 
+def note(text: str) -> None:
+    click.echo(text, err=True)
+
+
 def load(robot_name: str, brain_name: str, settings: dict[str, Any]) -> tuple[Robot, Brain]:
     from tropism import load_brain, load_robot
 
     robot = load_robot(robot_name)
     brain = load_brain(brain_name, robot, **settings)
-    for note in brain.notes:
-        click.echo(note, err=True)
+    for each in brain.notes:
+        note(each)
     return robot, brain

@@ -1,4 +1,5 @@
 import json
+from contextlib import closing
 from typing import Any
 
 import click
@@ -6,9 +7,12 @@ import click
 import tropism
 from tropism.cli import options
 from tropism.cli.pupil import Pupil
+from tropism.cli.watching import Address, page_if, watch_options
 from tropism.errors import BadInput
-from tropism.loop import DEFAULT_SECONDS
+from tropism.logs.recorder import record
+from tropism.loop import DEFAULT_SECONDS, Onlooker
 from tropism.status import RUNNING
+from tropism.web.viewer import Viewer
 
 
 @click.command()
@@ -20,6 +24,9 @@ from tropism.status import RUNNING
 @options.save
 @click.option("--button", is_flag=True, help="Refuse to run unless it has a button to wait for.")
 @options.seconds(f"{DEFAULT_SECONDS:g}")
+@options.log
+@click.option("--no-log", is_flag=True, help="Otherwise it is recorded in logs/.")
+@watch_options
 @options.as_json
 def run(
     brain_name: str,
@@ -30,6 +37,10 @@ def run(
     save: str | None,
     button: bool,
     seconds: float | None,
+    log: str | None,
+    no_log: bool,
+    watch: bool,
+    listen: Address | None,
     as_json: bool,
 ) -> None:
     """BRAIN is lamp, maze, rules, neuron or a brain file."""
@@ -42,16 +53,26 @@ def run(
         )
     seconds = seconds or DEFAULT_SECONDS
     pupil = Pupil(brain, save, quiet=as_json)
-    board = tropism.open_board(robot, via, port)
-    how = "The button starts and stops it." if buttoned else "Ctrl-C stops it."
+    onlookers: list[Onlooker] = []
+    with closing(tropism.open_board(robot, via, port)) as board:
+        if log or not no_log:
+            try:
+                onlookers.append(recorder := record(log, "run", robot, brain, seconds, None))
+                log = str(recorder.path)
+            except BadInput as error:
+                if log:
+                    raise
+                click.echo(f"This run will have no log. {error}", err=True)
+        how = "The button starts and stops it." if buttoned else "Ctrl-C stops it."
+        title = f"{brain.name} on {robot.origin}"
+        click.echo(f"Running {title} for up to {seconds:g} s. {how}", err=True)
+        if log:
+            click.echo(f"Log: {log}", err=True)
+        with page_if(watch, listen, as_json) as page, pupil:
+            onlookers += [Viewer(page, title, robot, brain, None)] if page else []
+            result = tropism.run(robot, brain, board, seconds, watch=pupil, onlookers=onlookers)
     click.echo(
-        f"Running {brain.name} on {robot.origin} for up to {seconds:g} s. {how}",
-        err=True,
-    )
-    with pupil:
-        result = tropism.run(robot, brain, board, seconds, watch=pupil)
-    click.echo(
-        json.dumps(result._asdict() | pupil.report())
+        json.dumps(result._asdict() | {"log": log} | pupil.report())
         if as_json
         else f"{result.message} ({result.seconds:.1f} s)"
     )

@@ -6,7 +6,7 @@ import click
 
 from tropism.cli import options
 from tropism.cli.progress import Progress
-from tropism.cli.trials import Plan, trial_options
+from tropism.cli.trials import Plan, print_scores, trial_options
 from tropism.errors import BadInput
 from tropism_sim import scoring
 from tropism_sim.scoring import NO_ROUTE, Outcome, Trial
@@ -42,7 +42,7 @@ def score(worlds: tuple[str, ...], runs: int | None, as_json: bool, **given: Any
     outcomes: list[Outcome] = []
     with Progress(len(trials), "runs") as progress:
         for (world, _), outcome in zip(
-            trials, scoring.attempt_all([t for _, t in trials]), strict=True
+            trials, scoring.attempt_all([t for _, t in trials], options.note), strict=True
         ):
             rows.setdefault(world, []).append(outcome)
             outcomes.append(outcome)
@@ -59,7 +59,8 @@ def score(worlds: tuple[str, ...], runs: int | None, as_json: bool, **given: Any
     click.echo(
         f"{plan.brain.name}, from seed {plan.seed}. Robot: {plan.robot.origin}, via {plan.via}."
     )
-    _print_table([*rows.items(), *([("all", outcomes)] if len(rows) > 1 else [])])
+    rows |= {"all": outcomes} if len(rows) > 1 else {}
+    print_scores("world", {world: scoring.score(row) for world, row in rows.items()})
     _print_misses([outcome for outcome in outcomes if not outcome.reached])
 
 
@@ -80,15 +81,6 @@ def _trials(plan: Plan, world: str, runs: int | None, skipped: list[str]) -> lis
         plan.trial(source, seed)
         for seed, (source, _) in enumerate(product(usable, each), plan.seed)
     ]
-
-
-def _print_table(rows: list[tuple[str, list[Outcome]]]) -> None:
-    width = max(len("world"), *(len(name) for name, _ in rows))
-    click.echo(f"\n{'world':{width}}    runs  reached  untouched  pace, m/s")
-    for name, outcomes in rows:
-        runs, reached, untouched, pace = scoring.score(outcomes)
-        speed = "-" if pace is None else f"{pace:.2f}"
-        click.echo(f"{name:{width}}  {runs:6}  {reached:7.1%}  {untouched:9.1%}  {speed:>9}")
 
 
 def _print_misses(missed: list[Outcome]) -> None:

@@ -2,16 +2,20 @@
 
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
 
 from tropism.cli import options
+from tropism.errors import BadInput
+from tropism.loop import Result
 from tropism.robot import load_robot
 from tropism.status import AT_LAMP, OUTSIDE
 from tropism_sim.boards import VIAS
-from tropism_sim.scoring import Trial
-from tropism_sim.worlds import load_world
+from tropism_sim.scoring import NO_ROUTE, Outcome, Score, Trial
+from tropism_sim.worlds import is_generator, load_world
+from tropism_sim.worlds.world import World
 
 trial_options = options.together(
     options.robot,
@@ -24,7 +28,7 @@ trial_options = options.together(
         default="direct",
         help="Go through the real gpiozero driver on mock pins, or real firmware in an emulator.",
     ),
-    click.option("--cell", type=float, metavar="METRES", help="The size of a maze's cells."),
+    options.cell,
     click.option(
         "--self-stop",
         is_flag=True,
@@ -62,3 +66,36 @@ class Plan:
         faults = options.miswiring(self.miswire, seed)
         trial = Trial(self.robot, self.brain, build, seed, self.via, self.seconds)
         return trial._replace(stop_at_goal=not self.self_stop, miswired=faults, actual=self.actual)
+
+
+def one_world(world: str) -> str:
+    if Path(world).is_dir() and not is_generator(world):
+        raise BadInput(f"{world} is a folder. Name one file in it, or run them all: tropism score")
+    return world
+
+
+def judgement(outcome: Outcome, world: World) -> list[str]:
+    if outcome.reason == NO_ROUTE:
+        return [
+            "This maze has no route from its start to its goal.",
+            "Open a wall, or move S or G.",
+        ]
+    contacts = {0: "no contacts", 1: "1 contact"}.get(
+        outcome.contacts, f"{outcome.contacts} contacts"
+    )
+    did = "Reached the goal in" if outcome.reached else "Missed the goal after"
+    pace = f", at a pace of {outcome.pace:.2f} m/s" if outcome.pace else ""
+    why = [] if outcome.reason == "reached" else [Result(outcome.reason, outcome.seconds).message]
+    if not (world.lamps or world.goals):
+        why = [f"{world.name} has no goal. Add [[lamps]] or [[goals]]."]
+    elif outcome.reason == "time" and not world.by_hand:
+        why = ["A right hand on the wall never gets to this goal. Join its walls to the others."]
+    return [f"{did} {outcome.seconds:.1f} s, with {contacts}{pace}.", *why]
+
+
+def print_scores(heading: str, scores: dict[str, Score]) -> None:
+    width = max(map(len, [heading, *scores]))
+    click.echo(f"\n{heading:{width}}    runs  reached  untouched  pace, m/s")
+    for name, (runs, reached, untouched, pace) in scores.items():
+        speed = "-" if pace is None else f"{pace:.2f}"
+        click.echo(f"{name:{width}}  {runs:6}  {reached:7.1%}  {untouched:9.1%}  {speed:>9}")

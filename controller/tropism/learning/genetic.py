@@ -28,18 +28,26 @@ def evolve(
     each gene is nudged by up to `mutation`.
     """
     population = population.astype(np.result_type(population, np.float32), copy=False)
-    genes, size = population.shape
-    kept = max(round(size * survive), 1)
-    shape = genes, size - kept
     while True:
         costs = np.nan_to_num(cost(population), nan=np.inf, posinf=np.inf)
-        if costs.shape != (size,):
+        if costs.shape != population.shape[1:]:
+            size = population.shape[1]
             raise ValueError(f"The cost must give one number for each of the {size} columns.")
         best = costs.argmin()
         yield Generation(population[:, best].copy(), float(costs[best]), float(costs.mean()))
-        survivors = population.take(costs.argpartition(kept - 1)[:kept], axis=1)
-        mothers, fathers = rng.integers(kept, size=(2, size - kept))
-        parents = fathers + rng.integers(2, size=shape, dtype=bool) * (mothers - fathers)
-        children = survivors.take(parents + kept * np.arange(genes)[:, None])
-        children += (rng.random(shape, dtype=np.float32) - 0.5) * (2 * mutation)
-        population = np.hstack([survivors, children])
+        population = breed(population, costs, rng, survive, mutation)
+
+
+def breed(
+    population: Array, costs: Array, rng: np.random.Generator, survive: float, mutation: float
+) -> Array:
+    """The next generation, with the survivors first."""
+    genes, size = population.shape
+    kept = max(round(size * survive), 1)
+    shape = genes, size - kept
+    survivors = population.take(costs.argpartition(kept - 1)[:kept], axis=1)
+    mothers, fathers = rng.integers(kept, size=(2, size - kept))
+    parents = fathers + rng.integers(2, size=shape, dtype=bool) * (mothers - fathers)
+    children = survivors.take(parents + kept * np.arange(genes)[:, None])
+    children += (rng.random(shape, dtype=np.float32) - 0.5) * (2 * mutation)
+    return np.hstack([survivors, children])

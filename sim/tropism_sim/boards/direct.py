@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from tropism.errors import Fault
 from tropism_sim.boards.harness import Harness
 from tropism_sim.quirks import Wear
 from tropism_sim.simulation import advance, in_goal, new_simulation, refurnish, tick
+from tropism_sim.stage import SimStage
 from tropism_sim.worlds.world import Pose
 
 if TYPE_CHECKING:
@@ -50,9 +52,13 @@ class SimBoard:
         self.rig, self.sim, self.rng = new_simulation(
             self.actual, world, seed, wear, list(self.harness.sources.values())
         )
-        self._names = list(robot.sensors)
+        self._names, self._seed = list(robot.sensors), seed
         self._ticks = 0
         self._closed = False
+
+    @cached_property
+    def stage(self) -> SimStage:
+        return SimStage(self, self._seed)
 
     @property
     def reached(self) -> bool:

@@ -1,10 +1,11 @@
-"""The original experiments. Each yields pictures in text as it goes, and returns its findings."""
+"""The original experiments. Each yields pictures as it goes, and returns its findings."""
 
 from collections.abc import Callable, Generator
 from typing import Any
 
-# A picture is drawn only if someone is watching.
-Picture = Callable[[], str]
+# A picture is drawn only if someone is watching. It has `text` for a terminal, and the rest is for
+# the page.
+Picture = Callable[[], dict[str, Any]]
 Lab = Generator[Picture, None, dict[str, Any]]
 
 

@@ -1,8 +1,10 @@
 """The letter reader: backpropagation teaches a network to read letters on a 5 by 5 grid."""
 
 import re
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -65,7 +67,55 @@ def run(seed: int, letters: str = "AB", rounds: int = 200, drawing: Array | None
     }
 
 
-def _draw(reader: Reader, number: int, error: float | None, drawing: Array | None) -> str:
+class Desk:
+    """The reader on its page, where it goes on learning and reading as it is told."""
+
+    ORDERS: dict[str, list[tuple[float, float]]] = {
+        **{f"cell {cell}": [(0, 1)] for cell in range(25)},
+        **{f"letter {letter}": [(0, 1)] for letter in GLYPHS},
+        "copy": [(0, len(GLYPHS) - 1)],
+        "forget": [],
+        "teach": [],
+    }
+
+    def __init__(self, seed: int, letters: str, rounds: int, drawing: Array | None) -> None:
+        self._rng, self._rounds = np.random.default_rng(seed), rounds
+        self._drawing = (GLYPHS[letters[0]] if drawing is None else drawing).copy()
+        self._begin(letters, rounds)
+
+    def _begin(self, letters: str, rounds: int) -> None:
+        self._reader, self._taught, self._wanted = Reader(letters, self._rng), 0, rounds
+        self._error: float | None = None
+
+    def turn(self, orders: Mapping[str, Sequence[float]]) -> dict[str, Any]:
+        """Do as it is told, learn for a moment, and draw."""
+        for order, numbers in orders.items():
+            self._obey(*order.partition(" ")[::2], round(sum(numbers)))
+        for _ in range(min(self._wanted - self._taught, max(self._rounds // 40, 5))):
+            self._error, self._taught = self._reader.teach(), self._taught + 1
+        return _draw(self._reader, self._taught, self._error, self._drawing)
+
+    def _obey(self, verb: str, which: str, number: int) -> None:
+        letters = self._reader.letters
+        if verb == "cell":
+            self._drawing[int(which)] = number
+        elif verb == "copy":
+            self._drawing = list(GLYPHS.values())[number].copy()
+        elif verb == "forget":
+            self._begin(letters, 0)
+        elif verb == "teach":
+            self._wanted += 100
+        elif verb == "letter":
+            ticked = "".join(
+                each for each in GLYPHS if (number if each == which else each in letters)
+            )
+            if len(ticked) > 1:
+                self._begin(ticked, self._rounds)
+
+
+def _draw(
+    reader: Reader, number: int, error: float | None, drawing: Array | None
+) -> dict[str, Any]:
     shown = [*reader.clean, *([] if drawing is None else [drawing])]
     outputs, scores = reader.network(shown), reader.scores()
     lines = [f"Round {number}." + (f" Mean squared error {error:.4f}." if error else ""), ""]
@@ -79,15 +129,17 @@ def _draw(reader: Reader, number: int, error: float | None, drawing: Array | Non
             for i, letter in enumerate(reader.letters)
         ),
     ]
-    lines += [
-        "",
-        "It reads {clean:.0%} of clean letters, and {flipped:.1%} with a cell flipped.".format(
-            **scores
-        ),
-    ]
+    reads = "It reads {clean:.0%} of clean letters, and {flipped:.1%} with a cell flipped."
+    lines += ["", summary := reads.format(**scores)]
     if drawing is not None:
         lines.append(f"It reads your drawing, the last, as {reader.letters[outputs[-1].argmax()]}.")
-    return "\n".join(lines)
+    return {
+        "text": "\n".join(lines),
+        "status": f"{lines[0]} {summary}",
+        "drawing": shown[-1].tolist(),
+        "outputs": dict(zip(reader.letters, outputs[-1].tolist(), strict=True)),
+        "read": reader.letters[outputs[-1].argmax()],
+    }
 
 
 def choose(letters: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from random import Random
+from typing import Any
 
 from tropism.brains.network import LINEAR, Weights, forward
 from tropism.brains.rules import sign
@@ -33,10 +34,15 @@ def run(
     return {"turns": turn, "reached": screen.robot == screen.light, "distance": screen.distance}
 
 
-def _draw(screen: Screen, matrix: Sequence[Sequence[float]], nodes: list[float], turn: int) -> str:
+def _draw(
+    screen: Screen, matrix: Sequence[Sequence[float]], nodes: list[float], turn: int
+) -> dict[str, Any]:
     heads = "".join(f"{f'{way} {seen:g}':>9}" for way, seen in zip(WAYS, nodes, strict=False))
     rows = [
         f"{'motor ' + way:>20}" + "".join(f"{weight:9g}" for weight in row) + f"   = {total:g}"
         for way, row, total in zip(WAYS, matrix, nodes[4:], strict=True)
     ]
-    return screen.draw(f"{f'Turn {turn}.':11}scanners:{heads}", *rows)
+    picture = screen.draw(f"{f'Turn {turn}.':11}scanners:{heads}", *rows)
+    genes = [gene for row in matrix for gene in (*row, 0.0)]
+    network = {"sizes": (4, 4), "genes": genes, "inputs": WAYS, "outputs": WAYS}
+    return picture | {"status": f"Turn {turn}.", "network": network, "nodes": nodes}

@@ -167,11 +167,11 @@ def run(seed: int, original: bool = False, wander: bool = False, wrap: bool = Fa
     }
 
 
-def _draw(screen: Screen, learner: Original | Repaired, turn: int) -> str:
+def _draw(screen: Screen, learner: Original | Repaired, turn: int) -> dict[str, Any]:
     state = "It has learned:" if learner.learned else "It is learning:"
-    return screen.draw(
-        f"Turn {turn}. R is the robot, O the light, and @ both. {state}", *learner.words()
-    )
+    key = "R is the robot, O the light, and @ both."
+    picture = screen.draw(f"Turn {turn}. {key} {state}", *learner.words())
+    return picture | {"status": f"Turn {turn}.", "notes": [state, *learner.words()]}
 
 
 def summarise(runs: list[dict[str, Any]], wander: bool) -> dict[str, Any]:

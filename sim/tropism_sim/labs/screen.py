@@ -2,6 +2,7 @@
 
 from math import hypot
 from random import Random
+from typing import Any
 
 from tropism.brains.rules import sign
 
@@ -43,11 +44,10 @@ class Screen:
     def distance(self) -> float:
         return hypot(self.light[0] - self.robot[0], self.light[1] - self.robot[1])
 
-    def draw(self, *notes: str) -> str:
+    def draw(self, status: str, *notes: str) -> dict[str, Any]:
         marks = dict.fromkeys(self.trail, ".") | {self.light: "O", self.robot: "R"}
         if self.robot == self.light:
             marks[self.robot] = "@"
-        rows = [
-            "".join(marks.get((x, y), " ") for x in range(COLUMNS)).rstrip() for y in range(ROWS)
-        ]
-        return "\n".join(["-" * COLUMNS, *rows, "-" * COLUMNS, *notes])
+        rows = ["".join(marks.get((x, y), " ") for x in range(COLUMNS)) for y in range(ROWS)]
+        text = "\n".join(["-" * COLUMNS, *map(str.rstrip, rows), "-" * COLUMNS, status, *notes])
+        return {"text": text, "screen": rows, "status": status, "notes": notes}

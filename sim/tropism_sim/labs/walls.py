@@ -117,15 +117,17 @@ def _world(rows: list[str], tall: bool) -> World:
 
 def _draw(
     rows: list[str], path: list[Pose], done: list[dict[str, Any]], drives: tuple[str, ...]
-) -> str:
+) -> dict[str, Any]:
     # Characters are twice as tall as they are wide, so each cell gets two.
     grid = [list(" ".join(row.replace("R", " "))) for row in rows]
     for x, y, heading in path:
         mark = ">^<v"[round(heading / tau * 4) % 4] if (x, y, heading) == path[-1] else "."
         grid[round(-y / CELL)][round(2 * x / CELL)] = mark
-    lines = ["".join(row) for row in grid] + [""]
+    screen, notes = ["".join(row) for row in grid], []
     for number, stage in enumerate(done, 1):
         place = "In the maze" if stage["maze"] else "In the open" if number == 1 else "Among walls"
         result = "reached the light" if stage["reached"] else "did not get there"
-        lines.append(f"{place}, with {' + '.join(stage['drives'])}: {result}.")
-    return "\n".join(lines + ([f"Now with {' + '.join(drives)} ..."] if drives else []))
+        notes.append(f"{place}, with {' + '.join(stage['drives'])}: {result}.")
+    status = f"Now with {' + '.join(drives)} ..." if drives else ""
+    text = "\n".join([*screen, "", *notes, status]).rstrip()
+    return {"text": text, "screen": screen, "status": status, "notes": notes}

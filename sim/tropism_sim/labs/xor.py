@@ -2,6 +2,7 @@
 
 from functools import partial
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -34,7 +35,7 @@ def run(seed: int, activation: str = "tanh", generations: int = 100, population:
     }
 
 
-def _draw(number: int, generation: Generation, activation: str) -> str:
+def _draw(number: int, generation: Generation, activation: str) -> dict[str, Any]:
     best = Network(SIZES, generation.best, activation)
     lines = [
         f"Generation {number}.",
@@ -54,4 +55,12 @@ def _draw(number: int, generation: Generation, activation: str) -> str:
         lines.append(
             f" {a} {b}  {wanted:6g}  {output:6.3f}  {'#' * round(20 * max(output, 0))}".rstrip()
         )
-    return "\n".join(lines)
+    return {
+        "text": "\n".join(lines),
+        "status": " ".join(lines[:2]),
+        "generation": number,
+        "best": generation.best_cost,
+        "mean": generation.mean_cost,
+        "genes": generation.best.tolist(),
+        "answers": np.column_stack([CASES, ANSWERS, best(CASES)]).tolist(),
+    }

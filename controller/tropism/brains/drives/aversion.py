@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from math import asin, atan2, cos, inf, pi, sin, sqrt, tau
 from typing import Annotated, NamedTuple
 
-from tropism.brains.marks import Mark, new_marks, notice
+from tropism.brains.marks import Marks, notice
 from tropism.brains.urge import CALM, TURN_TIME, Urge, ease, toward
 from tropism.maths import clamp, length, wrap
 from tropism.senses import Senses
@@ -31,7 +31,7 @@ class Aversion(NamedTuple):
 
 @dataclass(slots=True)
 class AversionMemory:
-    marks: list[Mark] = field(default_factory=new_marks)
+    marks: Marks = field(default_factory=Marks)
     side: float = 0.0  # it keeps to one side until past the obstacle, or it would dither
     side_until: float = 0.0
 
@@ -61,11 +61,12 @@ def aversion(
     return Urge(min(detour.forward, safe), detour.turn, 1.0)
 
 
-def _survey(senses: Senses, marks: list[Mark], berth: float, horizon: float) -> float:
+def _survey(senses: Senses, marks: Marks, berth: float, horizon: float) -> float:
     """Work out the directions that each mark blocks. Returns the free run straight ahead."""
     c, s = cos(senses.heading), sin(senses.heading)
     lane, free = senses.radius + LANE_MARGIN, inf
-    for mark in marks:
+    for i in range(marks.count):
+        mark = marks.all[i]
         mark.half_width = 0.0
         if mark.until <= senses.time:
             continue
@@ -82,12 +83,13 @@ def _survey(senses: Senses, marks: list[Mark], berth: float, horizon: float) -> 
     return free
 
 
-def _first_clear(marks: list[Mark], wanted: float, side: float) -> float:
+def _first_clear(marks: Marks, wanted: float, side: float) -> float:
     """Swing to one side, past mark after mark, until the way is clear or has come full circle."""
     way, swung = wanted, True
     while swung and abs(way - wanted) < tau:
         swung = False
-        for mark in marks:
+        for i in range(marks.count):
+            mark = marks.all[i]
             if mark.half_width > 0.0 and abs(wrap(mark.bearing - way)) < mark.half_width:
                 way += wrap(mark.bearing - way) + side * (mark.half_width + 0.001)
                 swung = True

@@ -1,6 +1,7 @@
 """Brain files. Each kind has a module that checks its file and fits it to a robot."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from tropism.brains.brain import Brain
@@ -11,7 +12,7 @@ from tropism.brains.files.shared import BrainFile
 from tropism.errors import BadInput, suggest
 from tropism.files import MAZE_SUFFIXES, Source, find, read_toml
 from tropism.robot import Robot
-from tropism.tables import check_format, lookup
+from tropism.tables import check_format, lookup, override
 
 BRAINS = ("lamp", "maze", "rules", "neuron")
 KINDS: dict[str, type[BrainFile]] = {
@@ -40,27 +41,25 @@ def load_brain(
         raise BadInput(
             f"{source} looks like a maze. The brain comes first: tropism sim maze {source}"
         )
-    table = _override(read_toml(path), settings)
+    return brain_from(override(read_toml(path), settings), robot, str(source), list(drives))
+
+
+def brain_from(
+    table: Mapping[str, Any],
+    robot: Robot,
+    source: str,
+    drives: Sequence[tuple[OwnDrive, float]] = (),
+) -> Brain:
     check_format(table, source)
     kind = str(lookup(table, "kind") or "").strip().lower()
     if kind not in KINDS:
         cause = f"{kind!r:.40} is not known" if kind else "missing"
         raise BadInput(f"{source}: kind: {cause}. {suggest(kind, KINDS)}")
     file = KINDS[kind].check(table, source)
-    if isinstance(file, DrivesFile):
-        return file.fit(robot, str(source), list(drives))
-    if list(drives):
+    if not drives:
+        return replace(file.fit(robot, source), file=table)
+    if not isinstance(file, DrivesFile):
         raise BadInput(
             f"{source} is not a blend of drives, so it cannot take yours. Use lamp or maze."
         )
-    return file.fit(robot, str(source))
-
-
-def _override(table: Mapping[str, Any], changes: Mapping[str, object]) -> dict[str, Any]:
-    merged = dict(table)
-    for key, value in changes.items():
-        old = merged.pop(next((k for k in merged if k.lower() == key.lower()), key), None)
-        if isinstance(old, Mapping) and isinstance(value, Mapping):
-            value = _override(old, value)
-        merged[key] = value
-    return merged
+    return file.fit(robot, source, drives)

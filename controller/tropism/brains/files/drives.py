@@ -1,6 +1,7 @@
 """The file for a blend of drives."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from math import isfinite
 from typing import Annotated
 
@@ -46,7 +47,7 @@ class DrivesFile(BrainFile):
             think=_with_own(own) if own else blend.think,
             needs=frozenset(robot.sensors if own else needs),
             settings=settings,
-            new_memory=BlendMemory,
+            new_memory=partial(blend.new_memory, len(DRIVES) + len(own)),
             finish=settings.finish,
             home="boxes" if self.light.weight else "maze",
             notes=notes,

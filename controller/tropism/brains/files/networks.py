@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
 from tropism.brains import network
 from tropism.brains.brain import Brain
 from tropism.brains.drives.arrival import Arrival
-from tropism.brains.files.shared import FOR_ARRIVING, BrainFile, demand, demand_roles, table_of
+from tropism.brains.drives.unstick import Unstick
+from tropism.brains.files.shared import FOR_ARRIVING, BrainFile, demand, demand_roles, has, table_of
 from tropism.brains.network import LINEAR, SIGMOID, TANH, Weights, Wired
 from tropism.errors import BadInput
 from tropism.files import Source, write_toml
@@ -47,6 +48,7 @@ class WeightedInput(Input, Pair):
 class WiredFile(BrainFile):
     finish: Annotated[int, meaning({"lamp": AT_LAMP, "never": RUNNING})] = AT_LAMP
     arrival: Annotated[Arrival, table_of(Arrival)] = Arrival()
+    unstick: Annotated[Unstick, table_of(Unstick)] = Unstick(weight=0.0)
 
     def wire(self, robot: Robot, name: str, inputs: Sequence[Input], weights: Weights) -> Brain:
         picks: list[str] = []
@@ -67,7 +69,7 @@ class WiredFile(BrainFile):
             name=name,
             think=network.think,
             needs=frozenset(needs.union(picks)),
-            settings=Wired(weights, places, self.speed, self.finish, self.arrival),
+            settings=Wired(weights, places, self.speed, self.finish, self.arrival, self.unstick),
             new_memory=partial(network.new_memory, weights.sizes),
             finish=self.finish,
         )
@@ -129,13 +131,18 @@ def network_inputs(robot: Robot) -> Callable[[Senses], list[float]]:
 
 def save_network(path: Source, trained: Network, robot: Robot, **settings: object) -> None:
     """Write a brain file for a network whose inputs are the robot's sensors, in their order."""
-    file = {
+    file = network_file(trained, robot, **settings)
+    NetworkFile.check(file, path)
+    write_toml(path, file)
+
+
+def network_file(trained: Network, robot: Robot, **settings: object) -> dict[str, Any]:
+    return {
         "format": FORMAT,
         "kind": "network",
+        **({} if has(robot, *FOR_ARRIVING) else {"finish": "never"}),
         **settings,
         "activation": trained.activation,
         "inputs": [{"kind": s.kind, "angle_deg": s.angle_deg} for s in robot.sensors.values()],
         "layers": [{"nodes": layer.tolist()} for layer in trained.layers],
     }
-    NetworkFile.check(file, path)
-    write_toml(path, file)

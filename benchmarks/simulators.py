@@ -1,0 +1,147 @@
+"""Robot steps a second on one core, beside pymunk and IR-SIM, for docs/results.md.
+
+The shared job is a disc with three rays and wall contact, which turns away from what is ahead.
+Each figure is the best of three, and leaves out building the world.
+"""
+
+import sys
+import tempfile
+import time
+from math import cos, pi, sin
+from pathlib import Path
+
+import irsim
+import numpy as np
+import pymunk
+import yaml
+from scores import ROBOT, head, row
+from timing import command
+
+import tropism
+from tropism_sim import SimBoard, World
+from tropism_sim.motion import facing, move
+from tropism_sim.racing.compiler import jit
+from tropism_sim.racing.heat import Field
+from tropism_sim.racing.records import packed, records
+from tropism_sim.scene import cast
+from tropism_sim.worlds.generators import carve, room
+from tropism_sim.worlds.maze import maze_world
+
+DT, RADIUS, REACH, SPEED, TURN, TOO_NEAR = 0.02, 0.08, 2.0, 0.3, 3.0, 0.18
+RAYS = (0.0, pi / 2, -pi / 2)
+
+
+def maze(size: int) -> World:
+    return maze_world(carve(np.random.default_rng(1), size), "maze", 0.4)
+
+
+def rate(work, steps: int) -> float:
+    work(2)
+    times = []
+    for _ in range(3):
+        began = time.perf_counter()
+        done = work(steps) or steps
+        times.append((time.perf_counter() - began) / done)
+    return 1 / min(times)
+
+
+def wander(sims, rig, rng, steps, ranges):
+    truth = sims[0].truth
+    for _ in range(steps):
+        c, s = facing(truth)
+        ranges[0] = cast(rig.scene, truth.x, truth.y, c, s, REACH, False)
+        ranges[1] = cast(rig.scene, truth.x, truth.y, -s, c, REACH, False)
+        ranges[2] = cast(rig.scene, truth.x, truth.y, s, -c, REACH, False)
+        clear = ranges[0] > TOO_NEAR
+        truth.left.duty, truth.right.duty = (0.64, 0.64) if clear else (-0.45, 0.45)
+        move(truth, rig.chassis, rig.scene, DT, rng)
+
+
+def plain(world: World) -> float:
+    board = SimBoard(ROBOT, world)
+    return rate(lambda steps: wander([board.sim], board.rig, board.rng, steps, [0.0] * 3), 30_000)
+
+
+def compiled(world: World) -> float:
+    board, work = SimBoard(ROBOT, world), jit(wander)
+    sims, rig = records([board.sim]), packed(board.rig)
+    return rate(lambda steps: work(sims, rig, board.rng, steps, np.zeros(3)), 2_000_000)
+
+
+def in_full(world: World) -> float:
+    brain = tropism.load_brain("maze", ROBOT)
+    field, board = (
+        Field(ROBOT, brain, [brain.settings] * 100, compiled=True),
+        SimBoard(ROBOT, world),
+    )
+    return rate(lambda steps: sum(f.seconds / DT for f in field.race(board, steps * DT)), 5000)
+
+
+def with_pymunk(world: World) -> float:
+    space, body = pymunk.Space(), pymunk.Body(1, 1)
+    space.add(*(pymunk.Poly(space.static_body, box.corners()) for box in world.boxes))
+    body.position, body.angle = world.start[:2], world.start.heading
+    disc = pymunk.Circle(body, RADIUS)
+    others = disc.filter = pymunk.ShapeFilter(group=1)
+    space.add(body, disc)
+    space.collision_slop = 0.001
+
+    def work(steps: int) -> None:
+        for _ in range(steps):
+            (x, y), heading = body.position, body.angle
+            ends = [(x + REACH * cos(heading + a), y + REACH * sin(heading + a)) for a in RAYS]
+            hit, *_ = [space.segment_query_first((x, y), end, 0, others) for end in ends]
+            clear = hit is None or hit.alpha * REACH > TOO_NEAR
+            body.velocity = SPEED * clear * cos(heading), SPEED * clear * sin(heading)
+            body.angular_velocity = 0.0 if clear else TURN
+            space.step(DT)
+
+    return rate(work, 30_000)
+
+
+def with_irsim(world: World) -> float:
+    lidar = {"name": "lidar2d", "range_max": REACH, "angle_range": pi, "number": 3}
+    robot = {"kinematics": {"name": "diff"}, "shape": {"name": "circle", "radius": RADIUS}}
+    robot |= {"state": list(world.start), "vel_max": [1, 9], "vel_min": [-1, -9], "goal": [99, 99]}
+    boxes = [
+        {"shape": {"name": "rectangle", "length": width, "width": depth}, "state": [x, y, angle]}
+        for x, y, width, depth, angle, _ in world.boxes
+    ]
+    setting = {"world": {"height": 7, "width": 7, "step_time": DT}, "obstacle": boxes}
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "world.yaml")
+        path.write_text(yaml.safe_dump(setting | {"robot": [robot | {"sensors": [lidar]}]}))
+        env = irsim.make(str(path), display=False, disable_all_plot=True, log_level="CRITICAL")
+
+    def work(steps: int) -> None:
+        for _ in range(steps):
+            clear = env.get_lidar_scan()["ranges"][1] > TOO_NEAR
+            env.step(np.array([[SPEED * clear], [0.0 if clear else TURN]]))
+
+    return rate(work, 500)
+
+
+def steps_a_second() -> None:
+    worlds = [room("room", np.random.default_rng(1), boxes=10), maze(16)]
+    head("Steps a second", "simulator", "room of ten boxes", "16 by 16 maze")
+    for simulator in (with_pymunk, compiled, in_full, with_irsim, plain):
+        row(simulator.__name__, *(f"{simulator(world):,.0f}" for world in worlds))
+    print(f"In a 64 by 64 maze: {compiled(maze(64)):,.0f}, and in full {in_full(maze(64)):,.0f}")
+
+
+def scaling() -> None:
+    evolve = ("evolve", "network", "boxes", "--generations")
+    command(*evolve, "1")
+    one, two = (command(*evolve, "20", cores=cores)[0] for cores in (1, 2))
+    print(f"Twenty generations: {one:.1f} s on one core, and {two:.1f} s on two")
+    for size in ("100", "1000"):
+        seconds, megabytes = command(*evolve, "5", "--population", size)
+        print(f"A population of {size}: {seconds:.1f} s and {megabytes:.0f} MB")
+    command("score", "lamp", "room", "--runs", "200")
+    warm = min(command("score", "lamp", "room", "--runs", "20")[0] for _ in range(5))
+    print(f"A warm start and twenty compiled runs: {warm:.2f} s")
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ("steps_a_second", "scaling"):
+        globals()[part]()

@@ -1,0 +1,128 @@
+import json
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tropism.brains.brain import Brain
+from tropism.brains.files import load_brain
+from tropism.chart import chart
+from tropism.cli import options
+from tropism.cli.progress import Progress
+from tropism.cli.trials import judgement, print_scores
+from tropism.errors import BadInput
+from tropism.files import write_text, write_toml
+from tropism.robot import Robot, load_robot
+from tropism_sim.evolution import breeding
+from tropism_sim.evolution.evolve import evolve as breed_brain
+from tropism_sim.evolution.evolve import usable_worlds
+from tropism_sim.evolution.genomes import blank_network
+from tropism_sim.picture import Trace, draw
+from tropism_sim.scoring import Trial, attempt, attempt_all, score
+from tropism_sim.worlds import load_world
+
+UNSEEN_RUNS = 200
+
+
+@click.command()
+@click.argument("start")
+@click.argument("world")
+@options.robot
+@options.settings
+@options.new_brain("evolved.toml")
+@click.option(
+    "--generations",
+    type=click.IntRange(1, 100_000),
+    help="[default: about a minute's work, with numba on two cores]",
+)
+@click.option(
+    "--population", type=click.IntRange(4, 10_000), default=breeding.POPULATION, show_default=True
+)
+@click.option(
+    "--runs",
+    type=click.IntRange(1, 100_000),
+    default=UNSEEN_RUNS,
+    show_default=True,
+    help="Unseen runs, to score the result.",
+)
+@click.option("--cluster", metavar="ADDRESS", help="A Dask scheduler, whose workers do the runs.")
+@options.cell
+@options.seed
+@options.as_json
+def evolve(
+    start: str,
+    world: str,
+    robot_name: str | None,
+    settings: dict[str, Any],
+    out: Path,
+    runs: int,
+    as_json: bool,
+    **search: Any,
+) -> None:
+    """START is a brain whose weights and settings it tunes, or network to grow one from nothing.
+    WORLD is a generator, a file or a folder. If it is interrupted, repeat the command to go on.
+    """
+    robot_name = options.own_robot(robot_name) or "reference"
+    if start.lower() != "network":
+        robot, first = options.load(robot_name, start, settings)
+    elif settings:
+        raise BadInput("--set is for a brain that exists. Leave it out, or start from a file.")
+    else:
+        first = blank_network(robot := load_robot(robot_name))
+    checkpoint, plot, picture = (
+        out.with_name(out.stem + end) for end in (".search.json", "-fitness.svg", "-run.svg")
+    )
+    try:
+        with Progress(100, "percent") as bar:
+            watchers: dict[str, Any] = {
+                "say": options.note,
+                "progress": lambda share: bar.reach(100 * share),
+            }
+            found = breed_brain(robot, first, world, checkpoint=checkpoint, **watchers, **search)
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt("Interrupted. Repeat the command, and it will go on.") from None
+    write_toml(out, found.brain.file or {})
+    curves = {"the mean": found.mean, "the best": found.best}
+    write_text(plot, chart("The cost of a run: less is fitter", "generation", curves))
+    checkpoint.unlink()
+
+    trials = partial(_unseen, robot, world, search["cell"], search["seed"], runs)
+    brains = {"start": first, "evolved": load_brain(out, robot)}
+    scores = {name: score(list(attempt_all(trials(brain)))) for name, brain in brains.items()}
+    _draw(trials(brains["evolved"])[0], picture)
+    if as_json:
+        files = {"brain": str(out), "plot": str(plot), "picture": str(picture)}
+        details = {"generations": len(found.best), "robot": robot.origin, **files}
+        click.echo(
+            json.dumps(scores["evolved"]._asdict() | {"start": scores["start"]._asdict()} | details)
+        )
+        return
+    click.echo(f"{len(found.best)} generations in {world}. Robot: {robot.origin}. In unseen runs:")
+    print_scores("brain", {f"{start}, at the start": scores["start"], str(out): scores["evolved"]})
+    if not found.changed:
+        click.echo("\nNothing beat the brain that it started from. Try more --generations.")
+    click.echo(f"\nSaved in {out}. Pictures: {plot} and {picture}")
+
+
+def _unseen(
+    robot: Robot, world: str, cell: float | None, first: int, runs: int, brain: Brain
+) -> list[Trial]:
+    worlds = usable_worlds(world, cell)
+    return [
+        Trial(
+            robot,
+            brain,
+            partial(load_world, worlds[i % len(worlds)], first + i, cell=cell),
+            first + i,
+        )
+        for i in range(runs)
+    ]
+
+
+def _draw(trial: Trial, path: Path) -> None:
+    board = trial.board()
+    trace = Trace(board)
+    outcome = attempt(trial, board, watch=trace)
+    title = f"{Path(trial.brain.name).name} in {Path(outcome.world).name}, seed {trial.seed}"
+    write_text(path, draw(trace, title, judgement(outcome, board.world)[0]))

@@ -1,0 +1,84 @@
+import json
+from math import isfinite
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tropism.brains.brain import Brain
+from tropism.brains.files import load_brain
+from tropism.cli import options
+from tropism.cli.watching import Address, again, page_if, watch_options
+from tropism.errors import BadInput
+from tropism.logs.export import export
+from tropism.logs.reader import Log
+from tropism.logs.replay import Comparison, Playback
+from tropism.web.viewer import Viewer
+
+
+@click.command()
+@click.argument("path", metavar="LOG", type=Path)
+@click.option("--brain", "brain_name", metavar="BRAIN", help="Try this one on the same frames.")
+@options.settings
+@click.option("--out", type=Path, metavar="FILE", help="Export the log, as .csv or .mcap.")
+@watch_options
+@options.as_json
+def replay(
+    path: Path,
+    brain_name: str | None,
+    settings: dict[str, Any],
+    out: Path | None,
+    watch: bool,
+    listen: Address | None,
+    as_json: bool,
+) -> None:
+    """The brain gets the recorded frames, and its commands are compared with the recorded ones."""
+    log = Log(path)
+    if out:
+        if out.exists() and out.samefile(path):
+            raise BadInput(f"--out {out} is the log itself. Choose another name.")
+        export(log, out)
+        click.echo(f"Wrote {out}.", err=as_json)
+        if log.header.brain is None and not brain_name:
+            return
+    other: Brain | None = None
+    if brain_name or settings:
+        other = (
+            load_brain(brain_name, log.robot, **settings) if brain_name else log.brain(**settings)
+        )
+    with page_if(watch, listen, as_json) as page:
+        while True:
+            playback = Playback(log, other)
+            title = f"{path.name}, replayed with {Path(brain_name or log.header.brain_name).name}"
+            how = title, log.robot, playback.brain, playback
+            found = playback.play([Viewer(page, *how, replay=True)] if page else [])
+            lines = _in_words(found)
+            click.echo(json.dumps(_as_json(found)) if as_json else "\n".join(lines))
+            final = as_json or playback.stopped
+            if not again(page, " ".join(lines[:2]), None if final else "Replay"):
+                break
+    click.get_current_context().exit(0 if other or found.identical else 1)
+
+
+def _as_json(found: Comparison) -> dict[str, Any]:
+    if found.parting is None:
+        return found._asdict()
+    readings = {k: v if isfinite(v or 0) else None for k, v in found.parting.readings.items()}
+    return found._asdict() | {"parting": found.parting._asdict() | {"readings": readings}}
+
+
+def _in_words(found: Comparison) -> list[str]:
+    ticks = f"{found.ticks} ticks, over {found.seconds:.1f} s"
+    ending = "".join(mark if mark.isprintable() else " " for mark in found.message)
+    if found.parting is None:
+        return [f"The commands are identical for all {ticks}.", f"How it ended: {ending}"]
+    seconds, recorded, replayed, readings = found.parting
+    return [
+        f"The commands part at {seconds:.2f} s.",
+        f"They differ on {found.differing} of {ticks}, by up to {found.worst:.2f} of duty.",
+        "Where they part, it was given:",
+        *(f"  {name!s:14} {value:.3f}" for name, value in readings.items() if value is not None),
+        "  and the log has left {:+.3f}, right {:+.3f};".format(*recorded),
+        "  but now it asks left {:+.3f}, right {:+.3f}.".format(*replayed),
+        f"How the recorded run ended: {ending}",
+    ]

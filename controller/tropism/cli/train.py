@@ -1,0 +1,63 @@
+import json
+from pathlib import Path
+
+import click
+
+from tropism.brains.files import brain_from
+from tropism.chart import chart
+from tropism.cli import options
+from tropism.errors import BadInput
+from tropism.files import write_text, write_toml
+from tropism.learning import imitation
+from tropism.logs.reader import Log
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=Path, metavar="LOG...")
+@options.new_brain("trained.toml")
+@click.option(
+    "--hidden",
+    type=click.IntRange(1, 64),
+    default=imitation.HIDDEN,
+    show_default=True,
+    help="Nodes between the sensors and the wheels.",
+)
+@click.option("--seed", type=click.IntRange(0), default=1, help="Picks the first weights.")
+@options.as_json
+def train(paths: tuple[Path, ...], out: Path, hidden: int, seed: int, as_json: bool) -> None:
+    """A LOG is a file, or a folder of them. It may be of your driving or of any brain's."""
+    logs = [Log(file) for path in paths for file in _files(path)]
+    fit = imitation.fit(imitation.examples(logs), seed, hidden)
+    file = fit.file(logs[0].robot)
+    brain_from(file, logs[0].robot, str(out))  # for its errors
+    write_toml(out, file)
+    plot = out.with_name(f"{out.stem}-learning.svg")
+    curves = {"on what it was taught": fit.taught, "on what was held back": fit.held_back}
+    write_text(plot, chart("The error in a wheel's speed, in m/s", "round", curves))
+    if as_json:
+        click.echo(
+            json.dumps(
+                {
+                    "examples": fit.examples,
+                    "taught_error": fit.taught[-1],
+                    "held_back_error": fit.held_back[-1],
+                    "guessing_error": fit.guessing,
+                    "brain": str(out),
+                    "plot": str(plot),
+                }
+            )
+        )
+        return
+    click.echo(
+        f"From {fit.examples} ticks, a wheel's speed is off by {fit.held_back[-1]:.3f} m/s on the "
+        f"fifth that was held back,\nand by {fit.taught[-1]:.3f} on the rest. "
+        f"Always doing the average thing would be off by {fit.guessing:.3f}.\n"
+        f"Plot: {plot}\nSaved in {out}. Try it: tropism score {out} boxes"
+    )
+
+
+def _files(path: Path) -> list[Path]:
+    files = sorted(path.glob("*.jsonl")) if path.is_dir() else [path]
+    if not files:
+        raise BadInput(f"{path}: this folder has no logs. Make some: tropism drive")
+    return files

@@ -1,0 +1,1 @@
+"""Logs of runs: writing, reading, replaying and exporting them."""

@@ -1,0 +1,69 @@
+"""A log as CSV, for a spreadsheet, or as MCAP, for Foxglove and PlotJuggler."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator
+from math import isfinite
+from pathlib import Path
+from typing import BinaryIO
+
+from tropism.errors import BadInput
+from tropism.files import writing
+from tropism.logs.reader import Log
+from tropism.maths import clamp
+from tropism.stage import Place
+
+Topics = dict[str, dict[str, float | None]]
+
+
+def export(log: Log, path: Path) -> None:
+    writer = {".csv": _write_csv, ".mcap": _write_mcap}.get(path.suffix.lower())
+    if writer is None:
+        raise BadInput(f"--out {path}: end its name with .csv or .mcap.")
+    with writing(path) as file:
+        writer(log, file)
+
+
+def _columns(log: Log) -> dict[str, list[str]]:
+    columns = {"sensors": list(log.robot.sensors), "motors": ["left_duty", "right_duty"]}
+    return columns if log.header.seed is None else columns | {"truth": list(Place._fields)}
+
+
+def _rows(log: Log) -> Iterator[tuple[float, Topics]]:
+    columns, start = _columns(log), None
+    for entry in log:
+        start = entry.time if start is None else start
+        sensors = [entry.readings.get(name, [None])[0] for name in columns["sensors"]]
+        values = sensors, entry.duties, entry.place or [None] * len(Place._fields)
+        topics = zip(columns.items(), values, strict=False)
+        yield entry.time - start, {t: dict(zip(keys, v, strict=True)) for (t, keys), v in topics}
+
+
+def _write_csv(log: Log, file: BinaryIO) -> None:
+    text = io.TextIOWrapper(file, "utf-8", newline="")
+    table, names = csv.writer(text), [name for keys in _columns(log).values() for name in keys]
+    # A spreadsheet takes a leading minus for a formula.
+    table.writerow(["time", *(f"'{name}" if name[0] == "-" else name for name in names)])
+    for time, topics in _rows(log):
+        table.writerow([time, *(value for topic in topics.values() for value in topic.values())])
+    text.detach()
+
+
+def _write_mcap(log: Log, file: BinaryIO) -> None:
+    try:
+        from mcap.writer import Writer
+    except ImportError:
+        raise BadInput("MCAP needs one more library. Run: pip install mcap") from None
+    writer, channels = Writer(file), {}
+    writer.start()
+    for topic, keys in _columns(log).items():
+        layout = {"type": "object", "properties": {key: {"type": "number"} for key in keys}}
+        schema = writer.register_schema(topic, "jsonschema", json.dumps(layout).encode())
+        channels[topic] = writer.register_channel(f"/{topic}", "json", schema)
+    for time, topics in _rows(log):
+        stamp = round(clamp(log.header.started, 0, 9e9) * 1e9) + round(clamp(time, 0, 9e9) * 1e9)
+        for topic, values in topics.items():
+            numbers = {k: v for k, v in values.items() if v is not None and isfinite(v)}
+            writer.add_message(channels[topic], stamp, json.dumps(numbers).encode(), stamp)
+    writer.finish()  # type: ignore[no-untyped-call]

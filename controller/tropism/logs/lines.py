@@ -1,0 +1,47 @@
+"""The lines of a log: a header, then a line for each tick, then an ending."""
+
+from math import nan
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, FiniteFloat
+
+from tropism.boards import Frame, Reading
+from tropism.stage import Place, Thing
+
+MAX_BYTES = 1_000_000_000
+MAX_LINE = 4_000_000
+
+
+class Line(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+
+class Header(Line):
+    format: int
+    kind: str  # "log"
+    started: FiniteFloat  # seconds since 1970
+    robot_name: str
+    robot: dict[str, Any]
+    brain_name: str
+    brain: dict[str, Any] | None  # None for one written in Python
+    seconds: float  # the time limit
+    seed: int | None  # None on a real robot
+
+
+class Entry(Line):
+    time: FiniteFloat
+    readings: dict[str, tuple[float | None, float]]
+    duties: tuple[FiniteFloat, FiniteFloat]
+    changes: dict[str, FiniteFloat] | None = None
+    place: Place | None = None
+    things: list[Thing] | None = None  # at first, and whenever one has moved
+
+    @property
+    def frame(self) -> Frame:
+        pairs = self.readings.items()
+        return Frame(self.time, {k: Reading(nan if v is None else v, at) for k, (v, at) in pairs})
+
+
+class Ending(Line):
+    reason: str
+    message: str

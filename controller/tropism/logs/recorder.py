@@ -1,0 +1,156 @@
+"""Writing a log from a thread of its own, so that a slow or full card never delays the loop."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+import time
+from collections import deque
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pydantic_core import to_json
+
+from tropism.brains.hand import FILE as BY_HAND
+from tropism.errors import BadInput
+from tropism.files import Source, unused, unwritable
+from tropism.logs.lines import MAX_BYTES
+from tropism.logs.reader import Log
+from tropism.loop import Moment, Onlooker
+from tropism.tables import FORMAT
+
+if TYPE_CHECKING:
+    from tropism.brains.brain import Brain
+    from tropism.robot import Robot
+    from tropism.stage import Stage, Thing
+
+FOLDER = Path("logs")
+DEFAULT_CAP = 25_000_000  # about half an hour of the reference robot
+FOLDER_CAP = 200_000_000
+BACKLOG = 8_000_000  # the most that may wait for the card
+WRITE_EVERY = 0.5
+PATIENCE = 5.0  # for the card, once the run is over
+ROOM_TO_END = 2000
+
+
+def default_path(verb: str) -> Path:
+    """A new name. The oldest of `run`'s own logs make room for it; a renamed one is safe."""
+    total = DEFAULT_CAP
+    with suppress(OSError):
+        for old in sorted(FOLDER.glob("run-????-??-??-??????*.jsonl"), reverse=True):
+            total += old.stat().st_size
+            if total > FOLDER_CAP and _is_default(old):
+                old.unlink()
+    return unused(FOLDER / f"{verb}-{time.strftime('%Y-%m-%d-%H%M%S')}.jsonl")
+
+
+def _is_default(path: Path) -> bool:
+    return path.stem.removeprefix("run").replace("-", "").isdigit()
+
+
+def _is_precious(path: Path) -> bool:
+    """Only a simulated brain's log can be made again."""
+    if not (os.path.isfile(path) and path.stat().st_size):
+        return False
+    try:
+        header = Log(path).header
+    except BadInput:
+        return True
+    return header.seed is None or header.brain == BY_HAND
+
+
+def record(
+    path: Source | None, verb: str, robot: Robot, brain: Brain, seconds: float, stage: Stage | None
+) -> Recorder:
+    """To this file, or else to a new one with the default cap."""
+    cap = MAX_BYTES if path else DEFAULT_CAP
+    return Recorder(path or default_path(verb), robot, brain, seconds, stage, cap)
+
+
+class Recorder(Onlooker):
+    """A log has no gaps: where it cannot keep up, it ends."""
+
+    def __init__(
+        self,
+        path: Source,
+        robot: Robot,
+        brain: Brain,
+        seconds: float,
+        stage: Stage | None,
+        cap: int = MAX_BYTES,
+    ) -> None:
+        self.path, self._stage, self._cap = Path(path), stage, cap
+        if _is_precious(self.path):
+            raise BadInput(f"{path} is already there. Remove it, or choose another name.")
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self._file = self.path.open("wb")
+        except OSError as error:
+            raise unwritable(path, error) from error
+        self._lines: deque[bytes] = deque()
+        self._things: list[Thing] | None = None
+        self._queued = self._written = 0
+        self._trouble = ""
+        self._over, self._wake = False, threading.Event()
+        self._put(
+            format=FORMAT,
+            kind="log",
+            started=time.time(),
+            robot_name=ascii(robot.origin)[1:-1],
+            robot=robot.model_dump(exclude_unset=True, exclude_none=True),
+            brain_name=ascii(brain.name)[1:-1],
+            brain=brain.file,
+            seconds=seconds,
+            seed=stage.seed if stage else None,
+        )
+        self._writer = threading.Thread(target=self._write, daemon=True)
+        self._writer.start()
+
+    def see(self, moment: Moment) -> None:
+        if self._trouble:
+            return
+        frame, changes, left, right, _ = moment
+        more: dict[str, Any] = {"changes": changes} if changes else {}
+        if self._stage:
+            more["place"] = self._stage.place
+            if self._things is not self._stage.things:
+                more["things"] = self._things = self._stage.things
+        self._put(time=frame.time, readings=dict(frame.readings), duties=(left, right), **more)
+        if self._queued > self._cap - ROOM_TO_END:
+            self._trouble = f"it reached its cap of {self._cap / 1e6:g} MB"
+        elif self._queued - self._written > BACKLOG:
+            self._trouble = "the card could not keep up"
+        elif self._queued - self._written > BACKLOG / 32:  # a simulator outruns the timer
+            self._wake.set()
+
+    def end(self, reason: str, message: str) -> None:
+        if self._trouble:
+            message = f"The log ends early, because {self._trouble}.\n{message}"
+        self._put(reason=reason, message=message[:1000].encode(errors="replace").decode())
+        self._over = True
+        self._wake.set()
+        self._writer.join(PATIENCE)
+        if trouble := self._trouble or (self._writer.is_alive() and "the card is not answering"):
+            print(f"{self.path} ends early, because {trouble}.", file=sys.stderr)
+
+    def _put(self, **line: object) -> None:
+        data = to_json(line, inf_nan_mode="strings", fallback=float) + b"\n"
+        self._lines.append(data)
+        self._queued += len(data)
+
+    def _write(self) -> None:
+        try:
+            with self._file as file:
+                while self._lines or not self._over:
+                    data = b"".join(self._lines.popleft() for _ in range(len(self._lines)))
+                    file.write(data)
+                    file.flush()
+                    if self.path.is_file():
+                        os.fsync(file.fileno())
+                    self._written += len(data)
+                    self._wake.wait(0 if self._over else WRITE_EVERY)
+                    self._wake.clear()
+        except OSError as error:
+            self._trouble = f"it could not be written: {error.strerror}"

@@ -1,0 +1,118 @@
+"""Running a brain again on recorded frames, through the same loop."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from tropism.boards import Frame
+from tropism.brains.brain import as_brain
+from tropism.brains.dials import allowed, dials
+from tropism.errors import BadInput, Fault
+from tropism.logs.reader import Log
+from tropism.loop import Moment, Onlooker, run
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+
+    from tropism.brains.brain import Brain, OwnBrain
+    from tropism.files import Source
+    from tropism.stage import Place, Thing
+
+SAME_DUTY = 1e-6
+
+
+class Parting(NamedTuple):
+    """The first tick on which the commands differ."""
+
+    seconds: float
+    recorded: tuple[float, float]
+    replayed: tuple[float, float]
+    readings: dict[str, float | None]
+
+
+class Comparison(NamedTuple):
+    identical: bool
+    ticks: int
+    seconds: float
+    differing: int  # ticks
+    worst: float  # the greatest difference in a duty
+    parting: Parting | None
+    reason: str  # why the recorded run stopped
+    message: str
+
+
+class Playback(Onlooker):
+    """A board and a stage that play a log, and an onlooker that compares the commands."""
+
+    def __init__(self, log: Log, brain: Brain | OwnBrain | None) -> None:
+        self.log, self.brain = log, as_brain(brain or log.brain(), log.robot)
+        self.seed = log.header.seed
+        self.things: list[Thing] = []
+        self.place: Place | None = None
+        self._entries = iter(log)
+        self._dials = {} if brain else dials(self.brain)  # another brain is left as it is
+        self._start = self._now = self._worst = 0.0
+        self._ticks = self._differing = 0
+        self._parting: Parting | None = None
+        self.stopped = False
+
+    def read(self) -> Frame | None:
+        if (entry := next(self._entries, None)) is None:
+            return None
+        self._entry, self._now = entry, entry.time
+        self._start = self._start if self._ticks else entry.time
+        self._ticks += 1
+        self.place, self.things = entry.place, entry.things or self.things
+        return entry.frame
+
+    def drive(self, left: float, right: float) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+    def move(self, thing: int, x: float, y: float) -> None:
+        pass
+
+    def changes(self) -> Mapping[str, float]:
+        return allowed(self._dials, self._entry.changes or {})
+
+    def see(self, moment: Moment) -> None:
+        self._compare(moment.left, moment.right)
+
+    def _compare(self, left: float, right: float) -> None:
+        recorded = self._entry.duties
+        difference = max(abs(left - recorded[0]), abs(right - recorded[1]))
+        self._worst = max(self._worst, difference)
+        if difference > SAME_DUTY:
+            self._differing += 1
+            readings = self._entry.readings
+            values = {
+                name: readings[name][0] for name in self.log.robot.sensors if name in readings
+            }
+            parting = Parting(self._now - self._start, recorded, (left, right), values)
+            self._parting = self._parting or parting
+
+    def play(self, onlookers: Sequence[Onlooker] = ()) -> Comparison:
+        log = self.log
+        try:
+            everyone = [self, *onlookers]
+            result = run(log.robot, self.brain, self, log.header.seconds, onlookers=everyone)
+            self.stopped = result.reason == "stopped"
+        except Fault as fault:  # a recorded failure happens again, and that is no news
+            if isinstance(fault.__cause__, BadInput):
+                raise fault.__cause__ from None
+            if fault.__cause__:
+                raise
+        while not self.stopped and self.read():
+            self._compare(0.0, 0.0)  # this brain had already stopped
+        ending = (
+            ("stopped", "The replay was stopped.") if self.stopped else dict(log.ending).values()
+        )
+        counts = self._ticks, self._now - self._start, self._differing
+        return Comparison(not self._differing, *counts, self._worst, self._parting, *ending)
+
+
+def replay(path: Source, brain: Brain | OwnBrain | None = None) -> Comparison:
+    """Compare a log's commands with those that its own brain, or another, gives now."""
+    return Playback(Log(path), brain).play()

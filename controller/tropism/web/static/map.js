@@ -1,0 +1,94 @@
+// The world from above, in metres. A real robot has no known world, so it draws what it has heard.
+
+import { BLUE, GREEN, INK, ORANGE, PINK, RED, SKY, line, set, svg } from "./draw.js";
+
+export const [RANGE, SWITCH, LIGHT] = [0, 1, 2];
+const DRIVES = { light: ORANGE, wall: GREEN, aversion: BLUE, arrival: SKY, unstick: PINK };
+export const colourOf = drive => DRIVES[drive] ?? INK;
+const degrees = angle => angle * 180 / Math.PI;
+export const brightness = lux => Math.log10(1 + lux) / 3.3;
+
+// The robot, facing along x. No beam is drawn longer than `longest`.
+export function robot({ radius, sensors }, values, longest) {
+  const parts = sensors.map(({ kind, angle, offset, reach, colour }, i) => {
+    const value = values[i], far = Math.min(kind === RANGE ? value ?? 2 * radius : Math.max(reach, .02), longest);
+    const beam = `M0 0L${far} ${far * .26}V${-far * .26}Z`;
+    const part = kind === LIGHT
+      ? svg("circle", { r: radius * (.08 + .3 * brightness(value ?? 0)), fill: colour })
+      : svg("path", { d: beam, fill: kind === SWITCH && value ? RED : colour, opacity: (kind === RANGE ? value !== null : value) ? .45 : .08 });
+    return set(part, { transform: `rotate(${degrees(angle)}) translate(${offset})` });
+  });
+  const nose = `M${radius * .7} 0L${-radius * .3} ${radius * .35}V${-radius * .35}Z`;
+  return [svg("circle", { r: radius, class: "body" }), svg("path", { d: nose, fill: INK }), ...parts];
+}
+
+function corners([, x, y, width, depth, angle]) {
+  const c = Math.abs(Math.cos(angle)), s = Math.abs(Math.sin(angle));
+  const dx = (width * c + depth * s) / 2, dy = (width * s + depth * c) / 2;
+  return [[x - dx, y - dy], [x + dx, y + dy]];
+}
+
+export function worldMap(setup, order) {
+  const [scene, echoes, trails, marker] = [0, 1, 2, 3].map(() => svg("g"));
+  const floor = svg("g", { transform: "scale(1 -1)" }, scene, trails, echoes, marker);
+  const node = svg("svg", { class: "map", role: "img", "aria-label": "The robot in its world" }, floor);
+  const pieces = {};
+  let box = [Infinity, Infinity, -Infinity, -Infinity], known = false, held = null;
+
+  function include([x, y], margin) {
+    box = [Math.min(box[0], x - margin), Math.min(box[1], y - margin), Math.max(box[2], x + margin), Math.max(box[3], y + margin)];
+  }
+  const under = event => new DOMPoint(event.clientX, event.clientY).matrixTransform(floor.getScreenCTM().inverse());
+
+  function shape([kind, x, y, width, depth, angle, tall, loose], i) {
+    const thing = ["box", "goal"].includes(kind)
+      ? svg("rect", { x: -width / 2, y: -depth / 2, width, height: depth })
+      : svg("circle", { r: width / 2 || .06 });
+    set(thing, { class: `${kind} ${tall ? "tall" : ""}`, transform: `translate(${x} ${y}) rotate(${degrees(angle)})` });
+    if (loose && setup.orders.move) {
+      thing.classList.add("loose");
+      node.classList.add("draggable");
+      thing.onpointerdown = event => {
+        held = [i, x - under(event).x, y - under(event).y];
+        node.setPointerCapture(event.pointerId);
+      };
+    }
+    return thing;
+  }
+  node.onlostpointercapture = () => held = null;
+  node.onpointermove = event => {
+    const { x, y } = under(event), within = (n, axis) => Math.max(box[axis] + .15, Math.min(box[axis + 2] - .15, n));
+    if (held) order("move", held[0], within(x + held[1], 0), within(y + held[2], 1));
+  };
+
+  return {
+    node,
+    things(things) {
+      if (!known) things.filter(([kind]) => kind !== "glow").flatMap(corners).forEach(at => include(at, .05));
+      known = true;
+      const shapes = things.map(shape), isGoal = thing => thing.matches(".goal, .glow");
+      scene.replaceChildren(...shapes.filter(isGoal), ...shapes.filter(thing => !isGoal(thing)));
+    },
+    trail(points, which) {
+      const strokes = [];
+      points.slice(1).forEach(([x, y, drive], i) => {
+        if (!i || drive !== points[i][2]) strokes.push([drive, [points[i].slice(0, 2)]]);
+        strokes.at(-1)[1].push([x, y]);
+      });
+      (pieces[which] ??= trails.appendChild(svg("g"))).replaceChildren(...strokes.map(([drive, path]) => line(path, colourOf(drive), 4)));
+      points.forEach(at => include(at, known ? setup.radius : 1));
+    },
+    draw({ place: [x, y, heading], values }) {
+      include([x, y], known ? setup.radius : 1);
+      set(node, { viewBox: [box[0], -box[3], box[2] - box[0], box[3] - box[1]] });
+      set(marker, { transform: `translate(${x} ${y}) rotate(${degrees(heading)})`, "pointer-events": "none" });
+      marker.replaceChildren(...robot(setup, values, 4));
+      setup.sensors.forEach(({ kind, angle, offset }, i) => {
+        if (known || kind !== RANGE || values[i] === null || values[i] > 1) return;
+        const far = offset + values[i];
+        echoes.append(svg("circle", { cx: x + far * Math.cos(heading + angle), cy: y + far * Math.sin(heading + angle), r: .01, fill: INK }));
+        if (echoes.childElementCount > 600) echoes.firstChild.remove();
+      });
+    },
+  };
+}

@@ -1,0 +1,143 @@
+"""A run as the page sees it, and what the page may do to that run."""
+
+from __future__ import annotations
+
+import time
+from math import dist, inf
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tropism.brains.dials import dials
+from tropism.loop import Moment, Onlooker, Stop
+from tropism.senses import new_senses
+from tropism.web import minds
+from tropism.web.page import POLL, Page
+from tropism.web.transport import Transport
+
+if TYPE_CHECKING:
+    from tropism.brains.brain import Brain
+    from tropism.robot import Robot
+    from tropism.stage import Stage, Thing
+
+SHOW_EVERY = 0.035
+# A hand's order names the view that it answers, and lapses this long after that view was made.
+# So one that was held up on the way moves nothing.
+HAND_EXPIRY = 0.19
+TRAIL_STEP, TRAIL_PIECE, TRAIL_PIECES = 0.02, 25, 200
+ANY = (-1e15, 1e15)
+
+
+class Viewer(Onlooker):
+    """A run with a stage is simulated or replayed, so it is held to the clock and can be paused."""
+
+    def __init__(
+        self,
+        page: Page,
+        title: str,
+        robot: Robot,
+        brain: Brain,
+        stage: Stage | None,
+        *,
+        replay: bool = False,
+        turned: dict[str, float] | None = None,
+    ) -> None:
+        self._page, self._brain, self._stage = page, brain, stage
+        self._dials = dials(brain)
+        self._by_hand = bool(self._dials.pop("forward", None) and self._dials.pop("turn"))
+        self.turned, self._changes = dict(turned or {}), dict(turned or {})
+        self._hand, self._held = [0.0, 0.0, -inf], [0.0, 0.0]
+        self._transport, self._shown_at = Transport(page), -inf
+        self._things: list[Thing] = []
+        self._trail: list[tuple[float, float, str | None]] = []
+        self._piece = 0
+        self._moment: Moment | None = None
+        orders: dict[str, Any] = dict(Transport.ORDERS) if stage else {}
+        if not replay:
+            orders |= {name: [(dial.low, dial.high)] for name, dial in self._dials.items()}
+            orders |= {"hand": [(-1, 1), (-1, 1), ANY]} if self._by_hand else {"save": []}
+            orders |= {"move": [ANY] * 3} if stage else {}
+        page.set_up(
+            orders,
+            kind="run",
+            title=title.encode(errors="replace").decode(),
+            radius=robot.body.radius,
+            top_speed=robot.motors.top_speed,
+            sensors=new_senses(robot, ()).sensors,
+            dials={name: dial.value for name, dial in self._dials.items()},
+            file=brain.file,
+            save_as=ascii(Path(brain.name).stem)[1:-1].replace("\\", "") + "-tuned.toml",
+            **minds.shape(brain, robot),
+        )
+
+    def begin(self) -> None:
+        self._page.await_viewer()
+
+    def changes(self) -> dict[str, float]:
+        self._obey()
+        while self._transport.paused:
+            time.sleep(POLL)
+            self._obey()
+        hand = self._hand[:2] if 0 <= time.monotonic() - self._hand[2] < HAND_EXPIRY else [0.0, 0.0]
+        if hand != self._held:
+            self._held = hand
+            self._changes |= {"forward": hand[0], "turn": hand[1]}
+        changes, self._changes = self._changes, {}
+        return changes
+
+    def _obey(self) -> None:
+        orders = self._page.orders()
+        if "stop" in orders:
+            raise Stop
+        self._hand = orders.get("hand", self._hand)
+        if changes := {name: to[0] for name, to in orders.items() if name in self._dials}:
+            self._changes |= changes
+            self._turn(changes)
+        self._transport.obey(orders)
+        if self._stage and "move" in orders:
+            thing, x, y = orders["move"]
+            self._stage.move(int(thing), x, y)
+        if self._stage and self._things is not self._stage.things:
+            self._things = self._stage.things
+            self._page.show("things", self._things)
+
+    def _turn(self, changes: dict[str, float]) -> None:
+        self.turned |= changes
+        self._page.show("dials", dict(self.turned))
+
+    def see(self, moment: Moment) -> None:
+        before, self._moment = self._moment or moment, moment
+        if changes := {name: to for name, to in moment.changes.items() if name in self._dials}:
+            self._turn(changes)
+        x, y, *_ = self._place(moment)
+        if not self._trail or dist(self._trail[-1][:2], (x, y)) > TRAIL_STEP:
+            self._trail.append((round(x, 3), round(y, 3), self._strongest(moment)))
+        if time.monotonic() - self._shown_at > SHOW_EVERY or len(self._trail) >= TRAIL_PIECE:
+            self._show(moment)
+        if self._stage:
+            self._transport.let_pass(moment.frame.time - before.frame.time)
+
+    def end(self, reason: str, message: str) -> None:
+        if self._moment:
+            self._show(self._moment._replace(left=0.0, right=0.0))
+        self._page.show("ending", {"text": message.encode(errors="replace").decode()})
+
+    def _place(self, moment: Moment) -> tuple[float, float, float, int]:
+        senses = moment.state.senses
+        return (self._stage and self._stage.place) or (senses.x, senses.y, senses.heading, 0)
+
+    def _strongest(self, moment: Moment) -> str | None:
+        return self._brain.strongest(moment.state.memory)
+
+    def _show(self, moment: Moment) -> None:
+        senses, self._shown_at = moment.state.senses, time.monotonic()
+        view = {
+            "clock": self._shown_at,
+            "time": senses.time,
+            "place": self._place(moment),
+            "values": [sensor.value for sensor in senses.sensors],
+            "duties": (moment.left, moment.right),
+        }
+        self._page.show("view", view | minds.thoughts(self._brain, moment.state.memory))
+        self._page.show(f"trail {self._piece % TRAIL_PIECES}", list(self._trail))
+        if len(self._trail) >= TRAIL_PIECE:
+            self._trail, self._piece = self._trail[-1:], self._piece + 1

@@ -1,0 +1,1 @@
+"""Breeding brains in the simulator."""

@@ -1,0 +1,89 @@
+"""The search: generation after generation, each of which can be saved and taken up again."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pydantic import BaseModel, FiniteFloat
+
+from tropism.learning.genetic import breed
+from tropism_sim.evolution.course import Heat
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from tropism.learning.network import Array
+    from tropism_sim.evolution.genomes import Genome
+    from tropism_sim.racing.workers import Spread
+
+    Judge = Spread[Heat, tuple[list[float], float]]
+
+POPULATION = 64
+WORLDS = 16  # for each generation
+HEAT = 128  # the most members in one task
+SURVIVE = 0.25
+BUDGET = 50_000_000  # steps: about a minute's work on two cores, compiled
+FINALISTS, FINAL_WORLDS = 6, 160
+
+
+class Search(BaseModel):
+    """All that there is to know between two generations."""
+
+    plan: str  # a digest of what was asked for
+    seed: int
+    generations: int | None  # otherwise it goes on until the budget is spent
+    population: list[list[FiniteFloat]]  # a row for each gene
+    steps: float = 0.0
+    best: list[FiniteFloat] = []  # each generation's costs
+    mean: list[FiniteFloat] = []
+
+    @property
+    def progress(self) -> float:
+        return len(self.best) / self.generations if self.generations else self.steps / BUDGET
+
+
+def begin(plan: str, genome: Genome, seed: int, generations: int | None, size: int) -> Search:
+    rng = np.random.default_rng([seed, 0])
+    population = rng.uniform(-genome.spread, genome.spread, (genome.size, size))
+    population[:, 0] = 0.0
+    return Search(plan=plan, seed=seed, generations=generations, population=population.tolist())
+
+
+def go_on(search: Search, genome: Genome, judge: Judge, loop_hz: float) -> Iterator[Search]:
+    while search.progress < 1:
+        rng = np.random.default_rng([search.seed, 1, len(search.best)])
+        population = np.array(search.population)
+        costs, seconds = _costs(population, judge, rng, WORLDS)
+        mutation = float(np.interp(search.progress, (0, 1), genome.mutation))
+        changed = {
+            "population": breed(population, costs, rng, SURVIVE, mutation).tolist(),
+            "steps": search.steps + seconds * loop_hz,
+            "best": [*search.best, float(costs.min())],
+            "mean": [*search.mean, float(costs.mean())],
+        }
+        yield (search := search.model_copy(update=changed))
+
+
+def winner(search: Search, judge: Judge) -> Array:
+    """The best was partly lucky, so there is a final: some survivors, their mean and the start."""
+    population = np.array(search.population)
+    survivors = population[:, : max(round(population.shape[1] * SURVIVE), 1)]
+    start = np.zeros(len(population))
+    finalists = np.column_stack([start, survivors.mean(axis=1), survivors[:, :FINALISTS]])
+    costs, _ = _costs(finalists, judge, np.random.default_rng([search.seed, 2]), FINAL_WORLDS)
+    return finalists[:, costs.argmin()]
+
+
+def _costs(
+    population: Array, judge: Judge, rng: np.random.Generator, worlds: int
+) -> tuple[Array, float]:
+    # These seeds are far from any that someone would score with.
+    seeds = (int(rng.integers(2**40, 2**62)) + np.arange(worlds)).tolist()
+    parts = [population[:, i : i + HEAT] for i in range(0, population.shape[1], HEAT)]
+    results = list(judge([Heat(part, seed) for part in parts for seed in seeds]))
+    tables = (
+        [costs for costs, _ in results[i : i + worlds]] for i in range(0, len(results), worlds)
+    )
+    costs = np.concatenate([np.mean(table, axis=0) for table in tables])
+    return costs, sum(seconds for _, seconds in results)

@@ -1,0 +1,81 @@
+"""The simulator as a Gymnasium environment. Importing this registers Tropism-v0."""
+
+from math import dist
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from tropism.brains.brain import Brain
+from tropism.brains.files.networks import network_inputs
+from tropism.errors import BadInput
+from tropism.files import Source
+from tropism.learning.network import Array
+from tropism.loop import unpack
+from tropism.robot import Robot, load_robot
+from tropism.senses import Senses
+from tropism.status import RUNNING, WAITING
+from tropism.step import new_state, step
+from tropism_sim.boards.direct import SimBoard
+from tropism_sim.worlds import load_world
+
+TICKS = 5  # for each action
+GOAL, CONTACT = 10.0, -1.0
+
+
+def _obey(senses: Senses, wheels: Array, memory: None) -> tuple[float, float, int]:
+    left, right = (senses.top_speed * wheels).tolist()
+    return (left + right) / 2, (right - left) / senses.track, RUNNING
+
+
+class TropismEnv(gymnasium.Env[Array, Array]):
+    """It sees what a network brain sees, and sets the wheels as one does."""
+
+    def __init__(self, world: Source = "boxes", robot: Source | Robot = "reference") -> None:
+        self.robot = robot if isinstance(robot, Robot) else load_robot(robot)
+        self._world, self._names = world, list(self.robot.sensors)
+        example = load_world(world)
+        if not (example.goals or example.lamps):
+            raise BadInput(f"{world} has no goal. Add [[lamps]] or [[goals]].")
+        self.observation_space = gymnasium.spaces.Box(0, 1, (len(self._names),))
+        self.action_space = gymnasium.spaces.Box(-1, 1, (2,))
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Array, dict[str, Any]]:
+        super().reset(seed=seed)
+        seed = int(self.np_random.integers(2**62)) if seed is None else seed
+        self.board = SimBoard(self.robot, load_world(self._world, seed), seed, stop_at_goal=False)
+        self._state = new_state(self.robot, Brain("gym", _obey, frozenset(self._names)))
+        self._read = network_inputs(self.robot)
+        while self._tick(np.zeros(2)) == WAITING:
+            pass
+        return self._seen, self._info()
+
+    def step(self, action: Array) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+        board, wheels = self.board, np.clip(action, -1, 1)
+        away, contacts = self._away(), board.contacts
+        for _ in range(TICKS):
+            self._tick(wheels)
+        reward = away - self._away() + CONTACT * (board.contacts - contacts) + GOAL * board.reached
+        late = board.sim.truth.time >= board.world.seconds
+        return self._seen, reward, board.reached, late and not board.reached, self._info()
+
+    def _tick(self, wheels: Array) -> int:
+        frame = self.board.read()
+        assert frame  # this board has no end
+        left, right, status = step(
+            _obey, wheels, self._state, frame.time, *unpack(frame, self._names)
+        )
+        self.board.drive(left, right)
+        self._seen = np.array(self._read(self._state.senses), np.float32)
+        return status
+
+    def _away(self) -> float:
+        return min(dist(self.board.pose[:2], zone[:2]) for zone in self.board.rig.zones)
+
+    def _info(self) -> dict[str, Any]:
+        return {"seconds": self.board.sim.truth.time, "contacts": self.board.contacts}
+
+
+gymnasium.register("Tropism-v0", "tropism_sim.gym:TropismEnv")

@@ -1,0 +1,1 @@
+"""Many runs with nobody watching: compiled where numba is installed, and on every core."""

@@ -1,0 +1,90 @@
+"""One robot in one world, raced with each of a field of settings for its brain."""
+
+from __future__ import annotations
+
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from tropism.step import new_state
+from tropism_sim.racing.compiler import cache_folder, racer
+from tropism_sim.racing.race import Rules, race_each
+from tropism_sim.racing.records import packed, records
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from pathlib import Path
+
+    from tropism.brains.brain import Brain
+    from tropism.robot import Robot
+    from tropism_sim.boards.direct import SimBoard
+    from tropism_sim.simulation import Simulation
+
+
+WORTH_LOADING, WORTH_COMPILING = 2000, 12_000  # seconds that the runs are allowed, in all
+
+
+class Finish(NamedTuple):
+    seconds: float
+    status: int
+    sim: Simulation  # as the race left it
+
+
+@dataclass
+class Field:
+    robot: Robot
+    brain: Brain
+    entrants: Sequence[Any]
+    compiled: bool = False
+
+    @cached_property
+    def _packed(self) -> tuple[Any, Any]:
+        return records(self.entrants), records([new_state(self.robot, self.brain)])
+
+    @cached_property
+    def _folder(self) -> Path:
+        return cache_folder(self.brain.think, str([array.dtype for array in self._packed]))
+
+    def compile(self, board: SimBoard, seconds: float, say: Callable[[str], object]) -> None:
+        """Compile it if that can be done, and is worth it for so many seconds of runs."""
+        slowly = "so this runs in plain Python, about 80 times more slowly."
+        if self.brain.file is None:
+            say(f"{self.brain.name} has Python of your own in it, {slowly}")
+        elif not self.robot.sensors:
+            say(f"{self.robot.origin} has no sensors, {slowly}")
+        elif not find_spec("numba"):
+            say(f"Numba is not installed, {slowly} To mend that: pip install numba")
+        elif seconds >= (
+            WORTH_LOADING if (warm := any(self._folder.rglob("*.nbc"))) else WORTH_COMPILING
+        ):
+            if not warm:
+                say("Compiling. This takes up to half a minute, once for each brain and robot.")
+            self.compiled = True
+            try:
+                self.race(board, 0.0)
+            except Exception as error:  # numba raises many kinds
+                self.compiled = False
+                say(f"Numba could not compile it, {slowly}\n{str(error).strip()[:600]}")
+
+    def race(self, board: SimBoard, seconds: float) -> list[Finish]:
+        """Each starts from where the board's simulation is."""
+        count, think = len(self.entrants), self.brain.think
+        rules = Rules(float(self.robot.body.loop_hz), float(seconds), board.stop_at_goal)
+        ends = np.zeros((count, 2))
+        if self.compiled:
+            (entrants, state), rig = self._packed, packed(board.rig)
+            sims: Any = records([board.sim]).repeat(count).view(np.recarray)
+            racer(think, self._folder)(
+                entrants, state.repeat(count), sims, rig, rules, board.rng, ends
+            )
+        else:
+            states = [new_state(self.robot, self.brain) for _ in range(count)]
+            sims = [deepcopy(board.sim) for _ in range(count)]
+            race_each(think, self.entrants, states, sims, board.rig, rules, board.rng, ends)
+        return [
+            Finish(at, int(how), sim) for (at, how), sim in zip(ends.tolist(), sims, strict=True)
+        ]

@@ -1,0 +1,52 @@
+"""A simulated board's world as a log or the page sees it, and moving its furniture."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from tropism.maths import clamp
+from tropism.stage import Place, Thing
+from tropism_sim.worlds.world import AT_LAMP, World
+
+if TYPE_CHECKING:
+    from tropism_sim.boards.direct import SimBoard
+
+THINNEST_BOX = 0.05  # anything thinner is a wall, and stays put
+
+
+def things_in(world: World) -> list[Thing]:
+    """The boxes, posts and lamps in their own order, and then the goals."""
+    things = [Thing("box", *box, min(box.width, box.depth) >= THINNEST_BOX) for box in world.boxes]
+    things += [Thing("post", x, y, 2 * r, 2 * r, 0.0, tall, True) for x, y, r, tall in world.posts]
+    things += [Thing("lamp", x, y, 2 * r, 2 * r, loose=True) for x, y, r, _ in world.lamps]
+    goals = [Thing("goal", *goal[:4]) for goal in world.goals]
+    glows = [Thing("glow", lamp.x, lamp.y, 2 * AT_LAMP, 2 * AT_LAMP) for lamp in world.lamps]
+    return things + (goals or glows)
+
+
+class SimStage:
+    def __init__(self, board: SimBoard, seed: int) -> None:
+        self._board, self.seed = board, seed
+        self.things = things_in(board.world)
+
+    @property
+    def place(self) -> Place:
+        return Place(*self._board.pose, self._board.contacts)
+
+    def move(self, thing: int, x: float, y: float) -> None:
+        """Nothing can be put down on the robot, or on the place where it starts."""
+        world = self._board.world
+        if not (0 <= thing < len(self.things) and self.things[thing].loose):
+            return
+        x, y = clamp(x, -25, 25), clamp(y, -25, 25)
+        for kind in ("boxes", "posts", "lamps"):
+            items = list(getattr(world, kind))
+            if 0 <= thing < len(items):
+                items[thing] = items[thing]._replace(x=x, y=y)
+                world = replace(world, **{kind: tuple(items)})  # type: ignore[arg-type]
+            thing -= len(items)
+        room = min(world.room_at(at.x, at.y) for at in (self._board.pose, world.start))
+        if room >= self._board.actual.body.radius - 1e-6:
+            self._board.rearrange(world)
+            self.things = things_in(world)
