@@ -1,6 +1,7 @@
 """The figures for the page, logs and training, in docs/results.md. Run it on an idle machine."""
 
 import json
+import logging
 import multiprocessing
 import os
 import signal
@@ -49,6 +50,8 @@ def join(url, **options):
 
 
 def audience(url, flood):
+    logging.disable()
+    os.nice(19)  # real browsers are on other computers
     with ExitStack() as stack, suppress(ConnectionClosed, OSError):
         stack.enter_context(join(url, max_queue=1))  # it never reads
         readers = [stack.enter_context(join(url)) for _ in range(9)]
@@ -103,24 +106,28 @@ def letting_go() -> None:
         server(signal.SIGSTOP)
 
     ways = {"a released key": lambda page, _: page.keyboard.up("ArrowUp"), "a dead link": frozen}
-    with tempfile.TemporaryDirectory() as folder, closing(Pi(folder)) as pi, chromium() as browser:
-        with closing(Command(["drive", "--robot", "reference"], folder, pi.env)) as drive:
-            pid = drive.process.pid
-            child = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()[-1]
-            server, page = partial(os.kill, int(child)), browser.new_page()
-            page.goto(drive.url)
-            page.wait_for_selector(".pad")
-            for name, let_go in ways.items():
-                times = []
-                for _ in range(10):
-                    page.keyboard.down("ArrowUp")
-                    page.wait_for_timeout(400)
-                    began = time.monotonic()
-                    let_go(page, server)
-                    pi.wait(lambda: pi.low)
-                    times.append(pi.off_since() - began)
-                    server(signal.SIGCONT)
-                print(f"Motors off after {name}: worst of 10, {max(times) * 1000:.0f} ms")
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(Pi(folder)) as pi,
+        chromium() as browser,
+        closing(Command(["drive", "--robot", "reference"], folder, pi.env)) as drive,
+    ):
+        pid = drive.process.pid
+        child = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()[-1]
+        server, page = partial(os.kill, int(child)), browser.new_page()
+        page.goto(drive.url)
+        page.wait_for_selector(".pad")
+        for name, let_go in ways.items():
+            times = []
+            for _ in range(10):
+                page.keyboard.down("ArrowUp")
+                page.wait_for_timeout(400)
+                began = time.monotonic()
+                let_go(page, server)
+                pi.wait(lambda: pi.low)
+                times.append(pi.off_since() - began)
+                server(signal.SIGCONT)
+            print(f"Motors off after {name}: worst of 10, {max(times) * 1000:.0f} ms")
 
 
 def training() -> None:
@@ -141,7 +148,7 @@ def training() -> None:
     names = "seconds", "reached", "untouched", "pace", "reached with no unstick"
     for name, column in zip(names, zip(*rows, strict=True), strict=False):
         print(
-            f"Five trainings, {name}: median {median(column):.3f}, {min(column):.3f} to {max(column):.3f}"
+            f"Five trainings, {name}: {median(column):.3f}, {min(column):.3f} to {max(column):.3f}"
         )
 
 

@@ -128,7 +128,7 @@ def test_a_brain_that_needs_a_missing_sensor_says_which(edited):
 
 def test_a_failed_write_keeps_the_old_file(tmp_path):
     write_text(tmp_path / "a.svg", "old")
-    with pytest.raises(ZeroDivisionError), writing(path) as file:
+    with pytest.raises(ZeroDivisionError), writing(tmp_path / "a.svg") as file:
         file.write(b"new")
         raise ZeroDivisionError
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a.svg": "old"}

@@ -188,4 +188,6 @@ async def main(host: str, port: int) -> None:
 
 if __name__ == "__main__":
     logging.disable()
+    if hasattr(os, "nice"):
+        os.nice(5)  # the loop comes first
     asyncio.run(main(sys.argv[1], int(sys.argv[2])))
