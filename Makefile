@@ -23,7 +23,8 @@ bench: .venv/.test
 	PYTHONPATH=tests $(BIN)/python benchmarks/link.py
 	PYTHONPATH=tests $(BIN)/python benchmarks/setting_up.py
 	PYTHONPATH=tests $(BIN)/python benchmarks/watching.py
-	PYTHONPATH=tests $(BIN)/python benchmarks/simulators.py
+	$(BIN)/python benchmarks/simulators.py
+	PYTHONPATH=tests $(BIN)/python benchmarks/evolving.py
 	$(BIN)/python benchmarks/learning.py $(DATA)
 
 # On a Pi, lgpio comes from apt, so the environment must see the system's packages.

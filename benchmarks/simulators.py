@@ -4,7 +4,6 @@ The shared job is a disc with three rays and wall contact, which turns away from
 Each figure is the best of three, and leaves out building the world.
 """
 
-import sys
 import tempfile
 import time
 from math import cos, pi, sin
@@ -15,7 +14,6 @@ import numpy as np
 import pymunk
 import yaml
 from scores import ROBOT, head, row
-from timing import command
 
 import tropism
 from tropism_sim import SimBoard, World
@@ -129,19 +127,5 @@ def steps_a_second() -> None:
     print(f"In a 64 by 64 maze: {compiled(maze(64)):,.0f}, and in full {in_full(maze(64)):,.0f}")
 
 
-def scaling() -> None:
-    evolve = ("evolve", "network", "boxes", "--generations")
-    command(*evolve, "1")
-    one, two = (command(*evolve, "20", cores=cores)[0] for cores in (1, 2))
-    print(f"Twenty generations: {one:.1f} s on one core, and {two:.1f} s on two")
-    for size in ("100", "1000"):
-        seconds, megabytes = command(*evolve, "5", "--population", size)
-        print(f"A population of {size}: {seconds:.1f} s and {megabytes:.0f} MB")
-    command("score", "lamp", "room", "--runs", "200")
-    warm = min(command("score", "lamp", "room", "--runs", "20")[0] for _ in range(5))
-    print(f"A warm start and twenty compiled runs: {warm:.2f} s")
-
-
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("steps_a_second", "scaling"):
-        globals()[part]()
+    steps_a_second()
