@@ -11,9 +11,9 @@ from math import pi
 from pathlib import Path
 
 import tropism
+from tropism.mazes.files import read_maze
 from tropism_sim import Wear, World, load_world
 from tropism_sim.scoring import Outcome, Trial, attempt_all, score
-from tropism_sim.worlds.maze_files import read_maze
 from tropism_sim.worlds.world import Lamp, Pose, Post
 
 FIRST_SEED = 5_000_000  # far from any that the brains were tuned on

@@ -32,9 +32,17 @@ REASONS = {
     status.OUTSIDE: "outside",
     status.NO_LAMP: "no lamp",
     status.DONE: "done",
+    status.AT_GOAL: "goal",
+    status.NO_ROUTE: "no way",
+    status.LOST: "lost",
 }
 _MESSAGES = {
     "arrived": "The robot stopped at the lamp.",
+    "goal": "The robot stopped in the goal cell.",
+    "no way": "The robot found no way to the goal, though it looked at every wall twice. "
+    "Check the brain's size, goal and start against the maze.",
+    "lost": "The robot is lost, so it stopped: the walls are not where its map has them. "
+    "Check the brain's cell and size, and start it in the middle of its cell, facing north.",
     "outside": "The robot left the maze and stopped.",
     "no lamp": "The robot gave up, having seen no lamp. "
     "Switch the lamp on, bring it nearer or dim the room, and check the light sensors' wires.",
@@ -46,7 +54,7 @@ _MESSAGES = {
 
 
 class Result(NamedTuple):
-    reason: str  # arrived, outside, no lamp, done, time, stopped or ended
+    reason: str  # a key of _MESSAGES
     seconds: float
 
     @property

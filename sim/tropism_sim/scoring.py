@@ -100,7 +100,7 @@ def _judge(trial: Trial, board: SimBoard, result: Result) -> Outcome:
 def _stopped_rightly(board: SimBoard, result: Result) -> bool:
     if result.reason == "outside":
         return board.reached and not board.in_maze
-    return result.reason in ("arrived", "done") and board.in_goal
+    return result.reason in ("arrived", "goal", "done") and board.in_goal
 
 
 def attempt_all(

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from numpy.random import default_rng
 
 from tropism import BadInput
+from tropism.mazes.files import read_maze
+from tropism.mazes.maze import centre, edge
 from tropism_sim import SimBoard, load_world
 from tropism_sim.scene import blocked
 from tropism_sim.worlds.generators import carve
-from tropism_sim.worlds.maze import centre, edge
-from tropism_sim.worlds.maze_files import read_maze
 
 YARD = Path(__file__).parents[2] / "examples" / "yard.toml"
 DRAWN = """\

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-
-SIZE = 6
+from math import sqrt
 
 
 @dataclass(slots=True)
@@ -14,39 +13,43 @@ class Belief:
     row: list[float]  # room to work in
 
 
-def new_belief() -> Belief:
-    return Belief([0.0] * SIZE, [0.0] * (SIZE * SIZE), [0.0] * SIZE)
+def new_belief(size: int) -> Belief:
+    return Belief([0.0] * size, [0.0] * (size * size), [0.0] * size)
 
 
 def assume(belief: Belief, i: int, value: float, spread: float) -> None:
     """Start afresh on one quantity."""
-    belief.value[i] = value
-    for k in range(SIZE):
-        belief.doubt[i * SIZE + k] = belief.doubt[k * SIZE + i] = 0.0
-    belief.doubt[i * SIZE + i] = spread * spread
+    belief.value[i], size = value, len(belief.value)
+    for k in range(size):
+        belief.doubt[i * size + k] = belief.doubt[k * size + i] = 0.0
+    belief.doubt[i * size + i] = spread * spread
 
 
 def blur(belief: Belief, i: int, variance: float) -> None:
-    belief.doubt[i * SIZE + i] += variance
+    belief.doubt[i * len(belief.value) + i] += variance
+
+
+def spread_of(belief: Belief, i: int) -> float:
+    return sqrt(belief.doubt[i * len(belief.value) + i])
 
 
 def inherit(belief: Belief, i: int, j: int, share: float) -> None:
     """Quantity i takes on this share of any error in quantity j."""
-    doubt = belief.doubt
-    for k in range(SIZE):
-        doubt[i * SIZE + k] += share * doubt[j * SIZE + k]
-    for k in range(SIZE):
-        doubt[k * SIZE + i] += share * doubt[k * SIZE + j]
+    doubt, size = belief.doubt, len(belief.value)
+    for k in range(size):
+        doubt[i * size + k] += share * doubt[j * size + k]
+    for k in range(size):
+        doubt[k * size + i] += share * doubt[k * size + j]
 
 
 def observe(belief: Belief, i: int, error: float, spread: float) -> None:
     """A measurement found quantity i to be `error` larger. Correct all that goes with it."""
-    doubt, row = belief.doubt, belief.row
-    for k in range(SIZE):
-        row[k] = doubt[i * SIZE + k]
+    doubt, row, size = belief.doubt, belief.row, len(belief.value)
+    for k in range(size):
+        row[k] = doubt[i * size + k]
     total = row[i] + spread * spread
-    for j in range(SIZE):
+    for j in range(size):
         gain = row[j] / total
         belief.value[j] += gain * error
-        for k in range(SIZE):
-            doubt[j * SIZE + k] -= gain * row[k]
+        for k in range(size):
+            doubt[j * size + k] -= gain * row[k]

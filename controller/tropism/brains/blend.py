@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tropism.brains.drives.arrival import Arrival, ArrivalMemory, arrival
 from tropism.brains.drives.aversion import Aversion, AversionMemory, aversion
+from tropism.brains.drives.explore import Explore
 from tropism.brains.drives.light import Light, LightMemory, Sighting, light, unseen_for
 from tropism.brains.drives.peek import PeekMemory, peek
 from tropism.brains.drives.touch import TouchMemory, touch
@@ -19,10 +20,11 @@ from tropism.brains.urge import CALM, Urge
 from tropism.senses import Senses
 from tropism.status import AT_LAMP, NO_LAMP, OUTSIDE, RUNNING
 
-DRIVES = ("light", "wall", "aversion", "arrival", "unstick")  # a user's own come after these
-LIGHT, WALL, AVERSION, ARRIVAL, UNSTICK = range(len(DRIVES))
+DRIVES = ("light", "wall", "aversion", "arrival", "unstick", "explore")  # then a user's own
+LIGHT, WALL, AVERSION, ARRIVAL, UNSTICK, EXPLORE = range(len(DRIVES))
 BY_EAR, BY_PEEKING, BY_TOUCH = range(3)  # the ways to follow a wall, the best first
 FINISHES = {"lamp": AT_LAMP, "exit": OUTSIDE, "never": RUNNING}
+NOT_EXPLORING = Explore(weight=0.0)
 
 
 class Blend(NamedTuple):
@@ -33,6 +35,7 @@ class Blend(NamedTuple):
     aversion: Aversion
     arrival: Arrival
     unstick: Unstick
+    explore: Explore = NOT_EXPLORING
     follows: int = BY_EAR
 
 

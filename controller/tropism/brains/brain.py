@@ -10,6 +10,7 @@ from tropism.senses import Senses
 from tropism.status import DONE, RUNNING
 
 if TYPE_CHECKING:
+    from tropism.brains.mapping.survey import Brief
     from tropism.robot import Robot
 
 Think = Callable[[Senses, Any, Any], tuple[float, float, int]]
@@ -38,6 +39,7 @@ class Brain:
     notes: tuple[str, ...] = ()  # how it makes do with this robot
     drives: tuple[str, ...] = ()  # with these, memory.strongest is a place among them
     file: Mapping[str, Any] | None = None  # the tables that make it, unless it is Python
+    brief: Brief | None = None  # what an explorer was told of its maze
 
     def strongest(self, memory: Any) -> str | None:
         """The drive that pulled hardest on the last tick."""

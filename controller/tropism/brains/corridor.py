@@ -7,9 +7,9 @@ Everything is worked out for a wall on the right. A left hand is its mirror imag
 
 from __future__ import annotations
 
-from math import cos, sin, sqrt
+from math import cos, sin
 
-from tropism.brains.belief import SIZE, Belief, assume, blur, inherit, new_belief, observe
+from tropism.brains.belief import Belief, assume, blur, inherit, new_belief, observe
 from tropism.maths import clamp
 from tropism.senses import Feeler, Senses
 
@@ -38,7 +38,7 @@ WIDEST = 0.8
 
 
 def new_corridor() -> Belief:
-    belief = new_belief()
+    belief = new_belief(DRIFT + 1)
     assume(belief, SCALE, 1.0, 0.08)
     assume(belief, DRIFT, 0.0, 0.4)
     turn_corner(belief, UNSEEN, 0.0, 0.0)
@@ -88,10 +88,6 @@ def correct(belief: Belief, wall: int, surprise: float) -> None:
     observe(belief, wall, surprise, ECHO_SPREAD + DISTRUST * abs(surprise))
     belief.value[SCALE] = clamp(belief.value[SCALE], 0.5, 1.5)
     belief.value[DRIFT] = clamp(belief.value[DRIFT], -1.5, 1.5)
-
-
-def spread_of(belief: Belief, wall: int) -> float:
-    return sqrt(belief.doubt[wall * SIZE + wall])
 
 
 def listen_ahead(belief: Belief, senses: Senses, front: Feeler) -> None:

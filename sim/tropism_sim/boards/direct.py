@@ -71,8 +71,8 @@ class SimBoard:
 
     @property
     def in_maze(self) -> bool:
-        floor, truth = self.world.maze_floor, self.sim.truth
-        return floor is not None and floor.gap(truth.x, truth.y) == 0
+        maze, cell, (x, y, _) = self.world.maze, self.world.cell, self.pose
+        return maze is not None and maze.inside((int(x // cell), int(y // cell)))
 
     @property
     def contacts(self) -> int:

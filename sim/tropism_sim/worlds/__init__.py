@@ -1,21 +1,23 @@
 """Worlds, from the generators and from files."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from numpy.random import default_rng
 
 from tropism.errors import BadInput
 from tropism.files import MAZE_SUFFIXES, Source, missing
-from tropism_sim.worlds.generators import BOXES, carve, room
+from tropism.mazes.files import read_maze
+from tropism_sim.worlds.generators import BOXES, carve, islands, room
 from tropism_sim.worlds.maze import maze_world
-from tropism_sim.worlds.maze_files import read_maze
 from tropism_sim.worlds.world import World
 from tropism_sim.worlds.world_files import read_world
 
-GENERATORS = ("room", "boxes", "shadows", "maze")
+GENERATORS = ("room", "boxes", "shadows", "maze", "islands")
 SUFFIXES = (".toml", *MAZE_SUFFIXES)
 FILE_CELL = 0.40
+ISLANDS_SECONDS = 600.0
 
 
 def load_world(
@@ -31,6 +33,9 @@ def load_world(
         if name == "maze":
             drawn = rng.uniform(0.36, 0.46)
             return maze_world(carve(rng), name, drawn if cell is None else cell, ending)
+        if name == "islands":
+            world = maze_world(islands(rng), name, FILE_CELL if cell is None else cell, ending)
+            return replace(world, seconds=ISLANDS_SECONDS)
         return room(name, rng, boxes=0 if name == "room" else BOXES, tall=name == "shadows")
     if not os.path.exists(source):
         raise missing(source, "world", GENERATORS)

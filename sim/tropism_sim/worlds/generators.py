@@ -6,7 +6,7 @@ from itertools import pairwise, product
 from math import dist, pi
 from typing import TYPE_CHECKING
 
-from tropism_sim.worlds.maze import Maze, beyond, edge
+from tropism.mazes.maze import STEPS, Cell, Edge, Maze, beyond, centre, edge
 from tropism_sim.worlds.world import LAMP_BASE, Box, Lamp, Point, Pose, World, wall
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ LAMP_AWAY = 1.6
 BOXES = 5
 ELBOW_ROOM = 0.25  # between a box and the start, or the lamp's base
 MAZE_SIZE = 6
+ISLANDS_SIZE = 8
 
 
 def room(name: str, rng: Generator, boxes: int = 0, tall: bool = False) -> World:
@@ -52,9 +53,9 @@ def _overlap(one: Box, other: Box) -> bool:
     )
 
 
-def carve(rng: Generator, size: int = MAZE_SIZE) -> Maze:
+def carve(rng: Generator, size: int = MAZE_SIZE, spare: frozenset[Cell] = frozenset()) -> Maze:
     """A maze with no loops, dug by a random walk that backs out of dead ends."""
-    fresh = set(product(range(size), repeat=2))
+    fresh = set(product(range(size), repeat=2)) - spare
     walls = {edge((x, y), way) for x, y in fresh for way in range(4)}
     trail = [(0, 0)]
     while trail:
@@ -67,3 +68,29 @@ def carve(rng: Generator, size: int = MAZE_SIZE) -> Maze:
         else:
             trail.pop()
     return Maze(size, size, frozenset(walls), (0, 0), frozenset({(size - 1, size - 1)}))
+
+
+def islands(rng: Generator, size: int = ISLANDS_SIZE) -> Maze:
+    """A maze whose centre is a room with one door, and whose walls do not join the outer wall."""
+    goals = centre(size, size)
+    sides = [(cell, way) for cell in sorted(goals) for way in range(4)]
+    doors = [edge(*side) for side in sides if beyond(*side) not in goals]
+    walls = set(carve(rng, size, goals).walls)
+    walls -= {edge(*side) for side in sides} - set(doors) | {doors[rng.integers(len(doors))]}
+    posts = sorted({(2 * (x + i), 2 * (y + j)) for x, y in goals for i in (0, 1) for j in (0, 1)})
+    while bridge := _bridge(walls, posts, size):
+        walls.remove(bridge[rng.integers(len(bridge))])
+    return Maze(size, size, frozenset(walls), (0, 0), goals)
+
+
+def _bridge(walls: set[Edge], posts: list[Edge], size: int) -> list[Edge]:
+    """The shortest chain of walls from any of these posts to the outer wall."""
+    chains: dict[Edge, list[Edge]] = {post: [] for post in posts}
+    for x, y in (queue := list(posts)):
+        if {x, y} & {0, 2 * size}:
+            return chains[x, y]
+        for dx, dy in STEPS:
+            if (x + dx, y + dy) in walls and (post := (x + 2 * dx, y + 2 * dy)) not in chains:
+                chains[post] = [*chains[x, y], (x + dx, y + dy)]
+                queue.append(post)
+    return []

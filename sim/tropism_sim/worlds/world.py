@@ -7,6 +7,7 @@ from functools import cached_property
 from math import atan2, cos, hypot, inf, sin
 from typing import NamedTuple
 
+from tropism.mazes.maze import Maze
 from tropism_sim.scene import Scene, build_scene
 
 AT_LAMP = 0.45  # a robot whose centre is this near has reached the lamp
@@ -73,7 +74,8 @@ class World:
     goals: tuple[Box, ...] = ()  # square to the axes; with none, the goal is any lamp
     seconds: float = LAMP_SECONDS  # the time allowed
     route: float | None = None  # a maze's ideal length, in metres
-    maze_floor: Box | None = None
+    maze: Maze | None = None
+    cell: float = 0.0  # the size of its cells
     ambient_lux: float | None = None  # drawn for each run unless given
     solvable: bool = True  # False for a maze with no route
     by_hand: bool = True  # False for a maze in which a right hand never arrives

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from math import atan, inf, pi
 
 from tropism.brains.arc import Arc, follow_arc
-from tropism.brains.belief import Belief, assume, observe
+from tropism.brains.belief import Belief, assume, observe, spread_of
 from tropism.brains.corridor import (
     AHEAD,
     BESIDE,
@@ -21,7 +21,6 @@ from tropism.brains.corridor import (
     correct,
     listen_ahead,
     new_corridor,
-    spread_of,
     turn_corner,
 )
 from tropism.brains.drives.wall import Wall

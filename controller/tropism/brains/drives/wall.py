@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from math import atan, cos, pi, sin
 from typing import Annotated, NamedTuple
 
-from tropism.brains.belief import Belief, assume
+from tropism.brains.belief import Belief, assume, spread_of
 from tropism.brains.corridor import (
     AHEAD,
     BESIDE,
@@ -20,7 +20,6 @@ from tropism.brains.corridor import (
     listen_ahead,
     listen_opposite,
     new_corridor,
-    spread_of,
     turn_corner,
 )
 from tropism.brains.urge import Urge, toward

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from tropism.brains.brain import Brain
 from tropism.brains.files.drives import DrivesFile, OwnDrive
+from tropism.brains.files.explore import ExploreFile, with_map_drawn
 from tropism.brains.files.networks import NetworkFile, NeuronFile
 from tropism.brains.files.rules import RulesFile
 from tropism.brains.files.shared import BrainFile
@@ -14,9 +16,10 @@ from tropism.files import MAZE_SUFFIXES, Source, find, read_toml
 from tropism.robot import Robot
 from tropism.tables import check_format, lookup, override
 
-BRAINS = ("lamp", "maze", "rules", "neuron")
+BRAINS = ("lamp", "maze", "explore", "rules", "neuron")
 KINDS: dict[str, type[BrainFile]] = {
     "drives": DrivesFile,
+    "explore": ExploreFile,
     "rules": RulesFile,
     "neuron": NeuronFile,
     "network": NetworkFile,
@@ -41,7 +44,9 @@ def load_brain(
         raise BadInput(
             f"{source} looks like a maze. The brain comes first: tropism sim maze {source}"
         )
-    return brain_from(override(read_toml(path), settings), robot, str(source), list(drives))
+    table = override(read_toml(path), settings)
+    table = with_map_drawn(table, Path() if lookup(settings, "map") else path.parent)
+    return brain_from(table, robot, str(source), list(drives))
 
 
 def brain_from(

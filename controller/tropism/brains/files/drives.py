@@ -36,15 +36,15 @@ class DrivesFile(BrainFile):
     def fit(self, robot: Robot, name: str, own: Sequence[tuple[OwnDrive, float]] = ()) -> Brain:
         if not all(isinstance(pair, tuple) and isfinite(pair[1]) and pair[1] >= 0 for pair in own):
             raise BadInput("drives: give pairs of a function and a weight of 0 or more: [(shy, 1)]")
-        if not (self.light.weight or self.wall.weight or own):
+        settings, notes = self._adapt(robot, name)
+        if not (self.light.weight or self.wall.weight or settings.explore.weight or own):
             raise BadInput(
                 f"{name}: no drive wants to go anywhere. Give [light] or [wall] a weight."
             )
-        settings, notes = self._adapt(robot, name)
         needs = _needs(robot, name, settings)
         return Brain(
             name=name,
-            think=_with_own(own) if own else blend.think,
+            think=with_own(own, blend.blend) if own else blend.think,
             needs=frozenset(robot.sensors if own else needs),
             settings=settings,
             new_memory=partial(blend.new_memory, len(DRIVES) + len(own)),
@@ -56,7 +56,8 @@ class DrivesFile(BrainFile):
 
     def _adapt(self, robot: Robot, name: str) -> tuple[Blend, tuple[str, ...]]:
         """The settings for a robot that may lack some sensors, and what that changes."""
-        settings = Blend(self.speed, self.finish, *(getattr(self, drive) for drive in DRIVES))
+        drives = {drive: table for drive, table in self if drive in DRIVES}
+        settings = Blend(self.speed, self.finish, **drives)
         hand, notes = "left" if self.wall.side > 0 else "right", []
         if self.wall.weight and not has(robot, "front", hand):
             switch = ("switch", 45 * self.wall.side, 45)
@@ -92,6 +93,7 @@ def _needs(robot: Robot, name: str, settings: Blend) -> set[str]:
     never = 'set finish = "never"'
     demands = [
         ("[light]", settings.light.weight, eyes, "remove that drive"),
+        ("[explore]", settings.explore.weight, ("front", "left", "right"), "use the maze brain"),
         ("[wall]", settings.wall.weight, sonars, ""),
         ('finish = "lamp"', settings.finish == AT_LAMP, [*eyes, *{"front"} & set(sonars)], never),
         ('finish = "exit"', settings.finish == OUTSIDE, ("left", "right"), never),
@@ -103,12 +105,12 @@ def _needs(robot: Robot, name: str, settings: Blend) -> set[str]:
     return needs
 
 
-def _with_own(own: Sequence[tuple[OwnDrive, float]]) -> Think:
+def with_own(own: Sequence[tuple[OwnDrive, float]], built_in: Think) -> Think:
     def think(senses: Senses, settings: Blend, memory: BlendMemory) -> tuple[float, float, int]:
         blend.begin(memory)
         for place, (drive, weight) in enumerate(own, len(DRIVES)):
             forward, turn, strength = drive(senses) or CALM
             blend.add(memory, place, weight, Urge(forward, turn, clamp(strength, 0.0, 1.0)))
-        return blend.blend(senses, settings, memory)
+        return built_in(senses, settings, memory)
 
     return think

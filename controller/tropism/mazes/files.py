@@ -1,4 +1,4 @@
-"""Reading mazes: contest binaries, lists of cells, and drawings in ASCII."""
+"""Maze files: contest binaries, lists of cells, and drawings in ASCII."""
 
 from __future__ import annotations
 
@@ -8,13 +8,12 @@ from math import isqrt
 from typing import TYPE_CHECKING
 
 from tropism.errors import BadInput
-from tropism.files import decode, read_bytes
-from tropism_sim.worlds.maze import Cell, Edge, Maze, centre, edge
+from tropism.files import Source, decode, read_bytes
+from tropism.mazes.maze import MAX_CELLS, Cell, Edge, Maze, centre, edge
 
 if TYPE_CHECKING:
     from pathlib import Path
 
-MAX_CELLS = 64  # along each side
 DRAWING = "+---+---+\n| S   G |\n+---+---+"
 POSTS = "+oO.*"
 WALL_ROW = re.compile(rf"\s*[{POSTS}][{POSTS}\s]*[-_=][-_={POSTS}\s]*")
@@ -27,7 +26,11 @@ def read_maze(path: Path) -> Maze:
     data = read_bytes(path)
     if data.strip() and max(data) < 16:  # four wall bits to a byte
         return _from_bytes(data, path)
-    lines = list(enumerate(decode(data, path).expandtabs(4).splitlines(), 1))
+    return parse_maze(decode(data, path), path)
+
+
+def parse_maze(text: str, path: Source) -> Maze:
+    lines = list(enumerate(text.expandtabs(4).splitlines(), 1))
     # Whatever comes before the maze is a title.
     for skip, (_, line) in enumerate(lines):
         if WALL_ROW.fullmatch(line):
@@ -40,7 +43,19 @@ def read_maze(path: Path) -> Maze:
     raise BadInput(f"{path}: {cause}.\nDraw a maze like this:\n{DRAWING}")
 
 
-def _from_bytes(data: bytes, path: Path) -> Maze:
+def drawing(maze: Maze) -> str:
+    def mark(x: int, y: int) -> str:
+        if x % 2 and y % 2:
+            cell = x // 2, y // 2
+            return " S " if cell == maze.start else " G " if cell in maze.goals else "   "
+        wall = (x, y) in maze.walls
+        return ("---" if wall else "   ") if x % 2 else ("|" if wall else " ") if y % 2 else "+"
+
+    rows = range(2 * maze.height, -1, -1)
+    return "".join("".join(mark(x, y) for x in range(2 * maze.width + 1)) + "\n" for y in rows)
+
+
+def _from_bytes(data: bytes, path: Source) -> Maze:
     size = isqrt(len(data))
     if size * size != len(data):
         raise BadInput(
@@ -55,7 +70,7 @@ def _from_bytes(data: bytes, path: Path) -> Maze:
     return Maze(size, size, frozenset(walls), (0, 0), centre(size, size))
 
 
-def _from_list(lines: Lines, path: Path) -> Maze:
+def _from_list(lines: Lines, path: Source) -> Maze:
     cells: set[Cell] = set()
     walls: set[Edge] = set()
     for number, line in lines:
@@ -80,7 +95,7 @@ def _from_list(lines: Lines, path: Path) -> Maze:
     return Maze(width, height, frozenset(walls), (0, 0), centre(width, height))
 
 
-def _from_drawing(lines: Lines, path: Path) -> Maze:
+def _from_drawing(lines: Lines, path: Source) -> Maze:
     lines = [(number, line) for number, line in lines if line.strip()]
     while not re.match(rf"\s*(\||[{POSTS}]\s*[-_={POSTS}])", lines[-1][1]):
         lines.pop()  # a caption
@@ -152,7 +167,7 @@ def _ragged(place: str, cause: str) -> BadInput:
     return BadInput(f"{place}: the maze is ragged: {cause}. Line it up with the top row.")
 
 
-def _check_size(width: int, height: int, path: Path) -> None:
+def _check_size(width: int, height: int, path: Source) -> None:
     if min(width, height) < 1:
         raise BadInput(f"{path}: the maze has no cells.\nDraw it like this:\n{DRAWING}")
     if max(width, height) > MAX_CELLS:

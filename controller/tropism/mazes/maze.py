@@ -1,0 +1,63 @@
+"""A maze as a grid of cells, and its routes."""
+
+from collections import deque
+from dataclasses import dataclass
+from itertools import product
+
+Cell = tuple[int, int]  # x to the east and y to the north, from the bottom left
+Edge = tuple[int, int]  # between two cells, in half cells: (2x + 1, 2y + 1) is a cell's middle
+
+STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))  # north, east, south, west
+MAX_CELLS = 64  # along each side
+
+
+def edge(cell: Cell, way: int) -> Edge:
+    return 2 * cell[0] + 1 + STEPS[way][0], 2 * cell[1] + 1 + STEPS[way][1]
+
+
+def beyond(cell: Cell, way: int) -> Cell:
+    return cell[0] + STEPS[way][0], cell[1] + STEPS[way][1]
+
+
+def centre(width: int, height: int) -> frozenset[Cell]:
+    return frozenset(product({(width - 1) // 2, width // 2}, {(height - 1) // 2, height // 2}))
+
+
+@dataclass(frozen=True)
+class Maze:
+    width: int
+    height: int
+    walls: frozenset[Edge]
+    start: Cell
+    goals: frozenset[Cell]
+
+    def inside(self, cell: Cell) -> bool:
+        return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
+
+    def is_open(self, cell: Cell, way: int) -> bool:
+        return edge(cell, way) not in self.walls and self.inside(beyond(cell, way))
+
+    def shortest(self) -> tuple[int, Cell] | None:
+        """The fewest moves to a goal cell and which that is, or None where there is no route."""
+        moves, queue = {self.start: 0}, deque([self.start])
+        while queue:
+            cell = queue.popleft()
+            if cell in self.goals:
+                return moves[cell], cell
+            for way in range(4):
+                if self.is_open(cell, way) and beyond(cell, way) not in moves:
+                    moves[beyond(cell, way)] = moves[cell] + 1
+                    queue.append(beyond(cell, way))
+        return None
+
+    def right_hand(self) -> tuple[int, Cell] | None:
+        """The same for a hand on the right wall, or None where that never arrives."""
+        cell, way = self.start, 0
+        for moves in range(4 * self.width * self.height + 1):
+            if cell in self.goals:
+                return moves, cell
+            ways = [w % 4 for w in (way + 1, way, way + 3, way + 2) if self.is_open(cell, w % 4)]
+            if not ways:
+                break
+            cell, way = beyond(cell, ways[0]), ways[0]
+        return None
