@@ -79,10 +79,14 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise too_deep from None
 
 
-def write_toml(path: Source, table: Mapping[str, Any]) -> None:
+def toml_text(table: Mapping[str, Any]) -> str:
     import tomlkit
 
-    write_text(Path(path), tomlkit.dumps(table))
+    return tomlkit.dumps(table)
+
+
+def write_toml(path: Source, table: Mapping[str, Any]) -> None:
+    write_text(Path(path), toml_text(table))
 
 
 def write_text(path: Path, text: str) -> None:
@@ -109,6 +113,14 @@ def writing(path: Path) -> Iterator[BinaryIO]:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise unwritable(path, error) from error
+
+
+def check_writable(path: Path) -> None:
+    """Before the work, and not after it."""
+    folder = next(each for each in path.absolute().parents if os.path.exists(each))
+    odd = os.path.exists(path) and not os.path.isfile(path)
+    if odd or not (os.path.isdir(folder) and os.access(folder, os.W_OK)):
+        raise BadInput(f"{path} cannot be written as a file. Choose another name or place.")
 
 
 def unwritable(path: Source, error: OSError) -> BadInput:

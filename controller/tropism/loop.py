@@ -10,13 +10,16 @@ from tropism import status
 from tropism.boards import Board, Frame, Reading
 from tropism.brains.brain import Brain, Lesson, OwnBrain, as_brain
 from tropism.brains.dials import turned
+from tropism.brains.laps import Laps
 from tropism.errors import BadInput, Fault
+from tropism.keeper import Keeper
+from tropism.onlooker import Moment, Onlooker, Stop
 from tropism.senses import KINDS, MAX_SILENCE, is_nonsense
 from tropism.signals import Signals
-from tropism.step import State, new_state, step
+from tropism.step import new_state, step
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping, Sequence
+    from collections.abc import Callable, Sequence
 
     from tropism.files import Source
     from tropism.robot import Robot
@@ -39,7 +42,7 @@ REASONS = {
 _MESSAGES = {
     "arrived": "The robot stopped at the lamp.",
     "goal": "The robot stopped in the goal cell.",
-    "no way": "The robot found no way to the goal, though it looked at every wall twice. "
+    "no way": "The robot found no way to the goal, though it went back to check the walls. "
     "Check the brain's size, goal and start against the maze.",
     "lost": "The robot is lost, so it stopped: the walls are not where its map has them. "
     "Check the brain's cell and size, and start it in the middle of its cell, facing north.",
@@ -70,37 +73,7 @@ class Tick(NamedTuple):
     right: float
     drive: str | None  # the strongest
     lesson: Lesson | None  # what a learning brain has found out
-
-
-class Moment(NamedTuple):
-    """One turn of the loop as an onlooker sees it. The last has no power."""
-
-    frame: Frame
-    changes: Mapping[str, float]  # the dials that were turned just before it
-    left: float
-    right: float
-    state: State
-
-
-class Stop(Exception):
-    """Raised by an onlooker to end the run."""
-
-
-class Onlooker:
-    """Takes part in a run from beside the loop. On a real robot, it must never wait."""
-
-    def begin(self) -> None:
-        """Only here may it wait, since nothing has moved yet."""
-
-    def changes(self) -> Mapping[str, float]:
-        """The brain's dials to turn before this tick."""
-        return {}
-
-    def see(self, moment: Moment) -> None:
-        pass
-
-    def end(self, reason: str, message: str) -> None:
-        """The run is over, and the motors have been stopped."""
+    remark: str | None = None  # that a wall follower is going round in circles
 
 
 def run(
@@ -111,6 +84,7 @@ def run(
     *,
     watch: Callable[[Tick], object] | None = None,
     log: Source | None = None,
+    save: Source | None = None,
     onlookers: Sequence[Onlooker] = (),
 ) -> Result:
     """Let a brain drive until it is done or the time is up.
@@ -127,10 +101,12 @@ def run(
             raise BadInput(
                 f"{mind.name} needs {lacking}. Load the brain for the robot that runs it."
             )
+        keepers = [] if save is None else [Keeper(save, mind)]
         if log is not None:
             from tropism.logs.recorder import Recorder
 
             present.append(Recorder(log, robot, mind, seconds, getattr(board, "stage", None)))
+        present.extend(keepers)
         for onlooker in present:
             onlooker.begin()
         return _loop(robot, mind, board, seconds, watch, present, signals)
@@ -187,7 +163,7 @@ def _loop(
     signals: Signals,
 ) -> Result:
     names, state, settings = list(robot.sensors), new_state(robot, brain), brain.settings
-    start, elapsed = None, 0.0
+    start, elapsed, laps = None, 0.0, Laps()
     culprit, thinker = "The board", f"The brain ({brain.name})"
     try:
         while (frame := board.read()) is not None:
@@ -205,9 +181,9 @@ def _loop(
             culprit = "The board"
             if going:
                 board.drive(left, right)
-            culprit = "The watcher"
+            culprit, remark = "The watcher", laps.remark(state)
             for each in onlookers:
-                each.see(Moment(frame, changes, left * going, right * going, state))
+                each.see(Moment(frame, changes, left * going, right * going, state, remark))
             if how in (status.SENSOR_FAILED, status.WAITING) and not going:
                 raise Fault(_sensor_failure(robot, board, names[state.failed], frame))
             if how == status.BRAIN_FAILED:
@@ -219,7 +195,7 @@ def _loop(
                 return Result(REASONS.get(how, "time"), elapsed)
             if watch:
                 lesson = brain.lesson(state.memory) if brain.lesson else None
-                watch(Tick(frame, left, right, brain.strongest(state.memory), lesson))
+                watch(Tick(frame, left, right, brain.strongest(state.memory), lesson, remark))
             culprit = "The board"
     except Stop:
         return Result("stopped", elapsed)

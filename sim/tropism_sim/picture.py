@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from itertools import cycle, groupby
-from math import cos, dist, sin
-from typing import TYPE_CHECKING
+from math import cos, degrees, dist, sin
+from typing import TYPE_CHECKING, Any
 
+from tropism.brains.mapping.survey import believed_walls
+from tropism.onlooker import Moment, Onlooker
 from tropism.svg import INK, add, canvas, finish, text
 from tropism_sim.worlds.world import AT_LAMP
 
@@ -13,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from xml.etree.ElementTree import Element
 
-    from tropism.loop import Tick
+    from tropism.brains.brain import Brain
     from tropism_sim.boards.direct import SimBoard
     from tropism_sim.worlds.world import Point, World
 
@@ -24,27 +26,30 @@ MOST_POINTS = 10_000  # a longer path is drawn more coarsely
 COLOURS = {
     "light": "#e69f00",
     "wall": "#009e73",
+    "explore": "#009e73",
     "aversion": "#0072b2",
     "arrival": "#56b4e9",
     "unstick": "#cc79a7",
 }
 SPARE_COLOURS = ("#000000", "#7f5a00", "#6a3d9a")
+BELIEVED = "#d55e00"
 LOW, CONTACT, LAMP, GOAL = "#c9b79c", "#d50000", "#ffd84d", "#fff4c7"
 
 
-class Trace:
+class Trace(Onlooker):
     """Watches a run, and notes where the robot truly went."""
 
-    def __init__(self, board: SimBoard) -> None:
-        self.board, self._step = board, PATH_STEP
+    def __init__(self, board: SimBoard, brain: Brain) -> None:
+        self.board, self.brain, self._step = board, brain, PATH_STEP
         self.path: list[tuple[Point, str | None]] = []
         self.touches: list[Point] = []
+        self.memory: Any = None
 
-    def __call__(self, tick: Tick) -> None:
-        truth = self.board.sim.truth
-        started = self.path or tick.left or tick.right
+    def see(self, moment: Moment) -> None:
+        truth, self.memory = self.board.sim.truth, moment.state.memory
+        started = self.path or moment.left or moment.right
         if started and (not self.path or dist(self.path[-1][0], (truth.x, truth.y)) >= self._step):
-            self.path.append(((truth.x, truth.y), tick.drive))
+            self.path.append(((truth.x, truth.y), self.brain.strongest(self.memory)))
         if len(self.path) > MOST_POINTS:
             self.path, self._step = self.path[::2], 2 * self._step
         self.note_contacts()
@@ -67,7 +72,7 @@ def draw(trace: Trace, title: str, caption: str) -> str:
     floor = add(svg, "g", transform=f"translate({shift}) scale({scale:.2f} {-scale:.2f})")
     pixel = 1 / scale
     _draw_world(floor, world, pixel)
-    colours = _draw_path(floor, trace, pixel)
+    colours = _draw_map(floor, trace, pixel) | _draw_path(floor, trace, pixel)
     for (x, y, heading), fill in ((world.start, "none"), (trace.board.pose, "#dfe3e8")):
         outline = {"stroke": INK, "stroke_width": 1.5 * pixel}
         add(floor, "circle", cx=x, cy=y, r=radius, fill=fill, **outline)
@@ -109,6 +114,17 @@ def _draw_world(floor: Element, world: World, pixel: float) -> None:
         add(floor, "circle", cx=x, cy=y, r=radius, fill=INK if tall else LOW)
     for x, y, base, _ in world.lamps:
         add(floor, "circle", cx=x, cy=y, r=base or 0.06, fill=LAMP, stroke=INK, stroke_width=pixel)
+
+
+def _draw_map(floor: Element, trace: Trace, pixel: float) -> dict[str, str]:
+    if not (trace.brain.brief and trace.memory):
+        return {}
+    x, y, heading = trace.board.world.start
+    pen = add(floor, "g", transform=f"translate({x:.3f} {y:.3f}) rotate({degrees(heading):.1f})")
+    walls = believed_walls(trace.brain.brief, trace.memory.explore.chart)
+    strokes = "".join(f"M{_points(wall)}" for wall in walls)
+    add(pen, "path", d=strokes, stroke=BELIEVED, stroke_width=7 * pixel, opacity=0.55)
+    return {"its map": BELIEVED}
 
 
 def _draw_path(floor: Element, trace: Trace, pixel: float) -> dict[str, str]:

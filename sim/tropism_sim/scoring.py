@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 from statistics import median
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -79,6 +80,8 @@ def attempt(trial: Trial, board: SimBoard, **watchers: Any) -> Outcome:
 def _race(trial: Trial, board: SimBoard, field: Field) -> Outcome:
     """The same outcome as `attempt`, with no board in the way."""
     allowed = trial.seconds or board.world.seconds
+    if trial.brain is not field.brain:
+        field = replace(field, brain=trial.brain, entrants=[trial.brain.settings])
     [(seconds, status, board.sim)] = field.race(board, allowed)
     if status != RUNNING and status not in REASONS:
         return attempt(trial, trial.board())  # which says what failed
@@ -118,7 +121,7 @@ def attempt_all(
 
 
 def _is_race(trial: Trial, field: Field) -> bool:
-    ours = trial.robot is field.robot and trial.brain is field.brain
+    ours = trial.robot is field.robot and trial.brain.think is field.brain.think
     return ours and trial.via == "direct" and not (trial.miswired or trial.actual)
 
 

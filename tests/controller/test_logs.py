@@ -14,7 +14,7 @@ import tropism
 from processes import RUN, Pi
 from tropism.logs import recorder
 from tropism.logs.reader import Log
-from tropism.loop import Onlooker
+from tropism.onlooker import Onlooker
 from tropism_sim import SimBoard, load_world
 
 

@@ -36,6 +36,7 @@ class Brain:
     finish: int = DONE  # the status that means success, or RUNNING if it never stops by itself
     home: str = "room"  # the kind of world that it is made for
     lesson: Callable[[Any], Lesson | None] | None = None  # from its memory, once it has one
+    keep: Callable[[Any], str | None] | None = None  # the same, as the text of a file
     notes: tuple[str, ...] = ()  # how it makes do with this robot
     drives: tuple[str, ...] = ()  # with these, memory.strongest is a place among them
     file: Mapping[str, Any] | None = None  # the tables that make it, unless it is Python

@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from tropism.brains.blend import EXPLORE, Blend, BlendMemory, add, begin, blend
-from tropism.brains.drives.explore import ExploreMemory, explore
-from tropism.brains.mapping.place import shake
+from tropism.brains.drives.explore import ExploreMemory, explore, lose_bearings
 from tropism.senses import Senses
 from tropism.status import RUNNING
 
@@ -28,5 +27,5 @@ def blend_exploring(
     add(memory, EXPLORE, settings.explore.weight, urge)
     forward, turn, status = blend(senses, settings, memory)
     if memory.unstick.stuck_at == senses.time:
-        shake(memory.explore.place)
+        lose_bearings(memory.explore)
     return forward, turn, memory.explore.status if status == RUNNING else status

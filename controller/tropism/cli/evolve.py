@@ -10,7 +10,7 @@ from tropism.brains.files import load_brain
 from tropism.chart import chart
 from tropism.cli import options
 from tropism.cli.progress import Progress
-from tropism.cli.trials import judgement, print_scores
+from tropism.cli.trials import briefing, judgement, print_scores
 from tropism.errors import BadInput
 from tropism.files import write_text, write_toml
 from tropism.robot import Robot, load_robot
@@ -66,6 +66,10 @@ def evolve(
     robot_name = options.own_robot(robot_name) or "reference"
     if start.lower() != "network":
         robot, first = options.load(robot_name, start, settings)
+        if first.brief:  # it is told of one maze, so they must all be alike
+            search["cell"] = search["cell"] or first.brief.cell
+            maze = load_world(usable_worlds(world, None)[0], cell=search["cell"])
+            first = load_brain(start, robot, **briefing(start, settings, maze))
     elif settings:
         raise BadInput("--set is for a brain that exists. Leave it out, or start from a file.")
     else:
@@ -122,7 +126,7 @@ def _unseen(
 
 def _draw(trial: Trial, path: Path) -> None:
     board = trial.board()
-    trace = Trace(board)
-    outcome = attempt(trial, board, watch=trace)
+    trace = Trace(board, trial.brain)
+    outcome = attempt(trial, board, onlookers=[trace])
     title = f"{Path(trial.brain.name).name} in {Path(outcome.world).name}, seed {trial.seed}"
     write_text(path, draw(trace, title, judgement(outcome, board.world)[0]))

@@ -11,7 +11,7 @@ import click
 
 from tropism.boards import BOARDS
 from tropism.errors import BadInput
-from tropism.files import unused
+from tropism.files import check_writable, unused
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -34,6 +34,12 @@ def _check_seconds(_: click.Context, __: click.Parameter, value: float | None) -
     if value is not None and not 0 < value <= MAX_SECONDS:
         raise click.BadParameter(f"give more than 0 and at most {MAX_SECONDS}.")
     return value
+
+
+def _check_new(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
+    if name and os.path.lexists(name):
+        raise BadInput(f"--save: {name} is already there. Remove it, or choose another name.")
+    return name
 
 
 def _parse_settings(
@@ -91,7 +97,10 @@ actual = click.option(
     help="The simulated robot as it really is, where its robot file is wrong about it.",
 )
 save = click.option(
-    "--save", metavar="FILE", help="Keep what a rules brain learns, as a brain file."
+    "--save",
+    metavar="FILE",
+    callback=_check_new,
+    help="Keep what it learns: the rules of rules, or the map of explore.",
 )
 cell = click.option("--cell", type=float, metavar="METRES", help="The size of a maze's cells.")
 log = click.option("--log", metavar="FILE", help="Record the run here, for replay and train.")
@@ -145,14 +154,6 @@ def miswiring(names: tuple[str, ...], seed: int) -> frozenset[str]:
 
     faults = {name.lower() for name in names}
     return frozenset(faults - {"random"} | (miswiring_for(seed) if "random" in faults else set()))
-
-
-def check_writable(path: Path) -> None:
-    """Before the work, and not after it."""
-    folder = next(each for each in path.absolute().parents if os.path.exists(each))
-    odd = os.path.exists(path) and not os.path.isfile(path)
-    if odd or not (os.path.isdir(folder) and os.access(folder, os.W_OK)):
-        raise BadInput(f"{path} cannot be written as a file. Choose another name or place.")
 
 
 def confirm_replacing(path: Path) -> None:

@@ -9,10 +9,14 @@ from tropism.cli import options
 from tropism.cli.pupil import Pupil
 from tropism.cli.watching import Address, page_if, watch_options
 from tropism.errors import BadInput
+from tropism.keeper import Keeper
 from tropism.logs.recorder import record
-from tropism.loop import DEFAULT_SECONDS, Onlooker
+from tropism.loop import DEFAULT_SECONDS
+from tropism.onlooker import Onlooker
 from tropism.status import RUNNING
 from tropism.web.viewer import Viewer
+
+EXPLORING_SECONDS = 600.0
 
 
 @click.command()
@@ -23,7 +27,7 @@ from tropism.web.viewer import Viewer
 @options.settings
 @options.save
 @click.option("--button", is_flag=True, help="Refuse to run unless it has a button to wait for.")
-@options.seconds(f"{DEFAULT_SECONDS:g}")
+@options.seconds(f"{DEFAULT_SECONDS:g}, or {EXPLORING_SECONDS:g} for explore")
 @options.log
 @click.option("--no-log", is_flag=True, help="Otherwise it is recorded in logs/.")
 @watch_options
@@ -43,7 +47,7 @@ def run(
     listen: Address | None,
     as_json: bool,
 ) -> None:
-    """BRAIN is lamp, maze, rules, neuron or a brain file."""
+    """BRAIN is lamp, maze, explore, rules, neuron or a brain file."""
     robot_name = options.real_robot(robot_name, f"simulate it: tropism sim {brain_name}")
     robot, brain = options.load(robot_name, brain_name, settings)
     buttoned = robot.wired(via).button is not None
@@ -51,8 +55,9 @@ def run(
         raise BadInput(
             f"{robot.origin} has no button. Wire one, and add button = PIN to its wiring."
         )
-    seconds = seconds or DEFAULT_SECONDS
-    pupil = Pupil(brain, save, quiet=as_json)
+    seconds = seconds or (EXPLORING_SECONDS if brain.brief else DEFAULT_SECONDS)
+    pupil = Pupil(quiet=as_json)
+    keepers: list[Onlooker] = [Keeper(save, brain)] if save else []
     onlookers: list[Onlooker] = []
     with closing(tropism.open_board(robot, via, port)) as board:
         if log or not no_log:
@@ -68,13 +73,15 @@ def run(
         click.echo(f"Running {title} for up to {seconds:g} s. {how}", err=True)
         if log:
             click.echo(f"Log: {log}", err=True)
-        with page_if(watch, listen, as_json) as page, pupil:
+        with page_if(watch, listen, as_json) as page:
             onlookers += [Viewer(page, title, robot, brain, None)] if page else []
-            result = tropism.run(robot, brain, board, seconds, watch=pupil, onlookers=onlookers)
+            result = tropism.run(
+                robot, brain, board, seconds, watch=pupil, onlookers=onlookers + keepers
+            )
     click.echo(
         json.dumps(result._asdict() | {"log": log} | pupil.report())
         if as_json
         else f"{result.message} ({result.seconds:.1f} s)"
     )
-    missed = result.reason in ("time", "no lamp") and brain.finish != RUNNING
+    missed = result.reason in ("time", "no lamp", "no way", "lost") and brain.finish != RUNNING
     click.get_current_context().exit(int(missed))

@@ -37,23 +37,22 @@ def sim(
     as_json: bool,
     **given: Any,
 ) -> None:
-    """BRAIN is lamp, maze, rules, neuron or a brain file. WORLD is room, boxes, shadows, maze,
-    a world file or a maze file.
+    """BRAIN is lamp, maze, explore, rules, neuron or a brain file. WORLD is room, boxes, shadows,
+    maze, islands, a world file or a maze file.
     """
     options.picture(Path(out))
     plan = Plan(**given)
     trial = plan.trial(one_world(world or plan.brain.home), plan.seed)
-    board, pupil = trial.board(), Pupil(plan.brain, save, quiet=as_json)
+    board = trial.board()
     title = f"{Path(plan.brain.name).name} in {Path(board.world.name).name}, seed {plan.seed}"
     viewer = None
     with page_if(watch, listen, as_json) as page:
         while True:
             if page:
                 turned = viewer.turned if viewer else None
-                viewer = Viewer(page, title, plan.robot, plan.brain, board.stage, turned=turned)
-            outcome, trace = _traced(
-                trial, board, pupil, log=log, onlookers=[viewer] if viewer else []
-            )
+                viewer = Viewer(page, title, plan.robot, trial.brain, board.stage, turned=turned)
+            pupil = Pupil(quiet=as_json)
+            outcome, trace = _traced(trial, board, pupil, viewer, log=log, save=save)
             verdict = judgement(outcome, board.world)
             write_text(Path(out), draw(trace, title, verdict[0]))
             if as_json:
@@ -69,13 +68,20 @@ def sim(
     click.get_current_context().exit(0 if outcome.reached else 1)
 
 
-def _traced(trial: Trial, board: SimBoard, pupil: Pupil, **watchers: Any) -> tuple[Outcome, Trace]:
-    trace = Trace(board)
-    with pupil, Progress(trial.seconds or board.world.seconds, "s") as progress:
+def _traced(
+    trial: Trial, board: SimBoard, pupil: Pupil, viewer: Viewer | None, **files: str | None
+) -> tuple[Outcome, Trace]:
+    trace = Trace(board, trial.brain)
+    with Progress(trial.seconds or board.world.seconds, "s") as progress:
 
-        def watch(tick: Tick) -> None:
-            trace(tick)
+        def pupil_and_bar(tick: Tick) -> None:
             pupil(tick)
             progress.reach(tick.frame.time)
 
-        return attempt(trial, board, watch=watch, **watchers), trace
+        return attempt(
+            trial,
+            board,
+            watch=pupil_and_bar,
+            onlookers=[trace, viewer] if viewer else [trace],
+            **files,
+        ), trace

@@ -7,11 +7,15 @@ from typing import Any
 
 import click
 
+from tropism.brains.brain import Brain
+from tropism.brains.files import load_brain
 from tropism.cli import options
 from tropism.errors import BadInput
 from tropism.loop import Result
+from tropism.mazes.maze import centre
 from tropism.robot import load_robot
 from tropism.status import AT_LAMP, OUTSIDE
+from tropism.tables import override
 from tropism_sim.boards import VIAS
 from tropism_sim.scoring import NO_ROUTE, Outcome, Score, Trial
 from tropism_sim.worlds import is_generator, load_world
@@ -58,14 +62,35 @@ class Plan:
         robot_name = options.own_robot(self.robot_name) or "reference"
         self.robot, self.brain = options.load(robot_name, self.brain_name, self.settings)
         self.actual = load_robot(self.actual_name) if self.actual_name else None
+        self._brains: dict[str, Brain] = {}
 
     def trial(self, world: str, seed: int) -> Trial:
         endings = {AT_LAMP: "lamp", OUTSIDE: "exit"} if self.self_stop else {}
         ending = endings.get(self.brain.finish, "none")
         build = partial(load_world, world, seed, cell=self.cell, ending=ending)
         faults = options.miswiring(self.miswire, seed)
-        trial = Trial(self.robot, self.brain, build, seed, self.via, self.seconds)
+        brain = self._briefed(build()) if self.brain.brief else self.brain
+        trial = Trial(self.robot, brain, build, seed, self.via, self.seconds)
         return trial._replace(stop_at_goal=not self.self_stop, miswired=faults, actual=self.actual)
+
+    def _briefed(self, world: World) -> Brain:
+        settings = briefing(self.brain_name, self.settings, world)
+        if (key := repr(settings)) not in self._brains:
+            self._brains[key] = load_brain(self.brain_name, self.robot, **settings)
+        return self._brains[key]
+
+
+def briefing(brain_name: str, settings: dict[str, Any], world: World) -> dict[str, Any]:
+    """Tell the built-in explorer what its owner would, except for what --set has told it."""
+    maze, given = world.maze, {key.lower() for key in settings}
+    if maze is None or brain_name.lower() != "explore":
+        return settings
+    told: dict[str, Any] = {"cell": world.cell}
+    if not given & {"size", "goal", "map"}:
+        told |= {"size": [maze.width, maze.height], "start": list(maze.start)}
+        if maze.goals != centre(maze.width, maze.height) and "finish" not in given:
+            told["goal"] = [list(goal) for goal in sorted(maze.goals)]
+    return override(told, settings)
 
 
 def one_world(world: str) -> str:
@@ -89,7 +114,7 @@ def judgement(outcome: Outcome, world: World) -> list[str]:
     if not (world.lamps or world.goals):
         why = [f"{world.name} has no goal. Add [[lamps]] or [[goals]]."]
     elif outcome.reason == "time" and not world.by_hand:
-        why = ["A right hand on the wall never gets to this goal. Join its walls to the others."]
+        why = [*why, "A right hand on the wall never gets to this goal, but the explore brain can."]
     return [f"{did} {outcome.seconds:.1f} s, with {contacts}{pace}.", *why]
 
 

@@ -18,7 +18,7 @@ from tropism.errors import BadInput
 from tropism.files import Source, unused, unwritable
 from tropism.logs.lines import MAX_BYTES
 from tropism.logs.reader import Log
-from tropism.loop import Moment, Onlooker
+from tropism.onlooker import Moment, Onlooker
 from tropism.tables import FORMAT
 
 if TYPE_CHECKING:
@@ -111,7 +111,7 @@ class Recorder(Onlooker):
     def see(self, moment: Moment) -> None:
         if self._trouble:
             return
-        frame, changes, left, right, _ = moment
+        frame, changes, left, right, *_ = moment
         more: dict[str, Any] = {"changes": changes} if changes else {}
         if self._stage:
             more["place"] = self._stage.place

@@ -9,7 +9,8 @@ from tropism.brains.brain import as_brain
 from tropism.brains.dials import allowed, dials
 from tropism.errors import BadInput, Fault
 from tropism.logs.reader import Log
-from tropism.loop import Moment, Onlooker, run
+from tropism.loop import run
+from tropism.onlooker import Moment, Onlooker
 
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence

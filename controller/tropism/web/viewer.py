@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tropism.brains.dials import dials
-from tropism.loop import Moment, Onlooker, Stop
+from tropism.brains.mapping.chart import ROW
+from tropism.brains.mapping.survey import Brief, believed_place, believed_walls
+from tropism.onlooker import Moment, Onlooker, Stop
 from tropism.senses import new_senses
 from tropism.web import minds
 from tropism.web.page import POLL, Page
@@ -16,6 +18,7 @@ from tropism.web.transport import Transport
 
 if TYPE_CHECKING:
     from tropism.brains.brain import Brain
+    from tropism.brains.drives.explore import ExploreMemory
     from tropism.robot import Robot
     from tropism.stage import Stage, Thing
 
@@ -49,7 +52,7 @@ class Viewer(Onlooker):
         self._transport, self._shown_at = Transport(page), -inf
         self._things: list[Thing] = []
         self._trail: list[tuple[float, float, str | None]] = []
-        self._piece = 0
+        self._piece, self._charted = 0, (-1, -1)
         self._moment: Moment | None = None
         orders: dict[str, Any] = dict(Transport.ORDERS) if stage else {}
         if not replay:
@@ -108,6 +111,8 @@ class Viewer(Onlooker):
         before, self._moment = self._moment or moment, moment
         if changes := {name: to for name, to in moment.changes.items() if name in self._dials}:
             self._turn(changes)
+        if self._brain.brief:
+            self._show_map(self._brain.brief, moment.state.memory.explore)
         x, y, *_ = self._place(moment)
         if not self._trail or dist(self._trail[-1][:2], (x, y)) > TRAIL_STEP:
             self._trail.append((round(x, 3), round(y, 3), self._strongest(moment)))
@@ -122,8 +127,25 @@ class Viewer(Onlooker):
         self._page.show("ending", {"text": message.encode(errors="replace").decode()})
 
     def _place(self, moment: Moment) -> tuple[float, float, float, int]:
+        if self._stage and self._stage.place:
+            return self._stage.place
+        if self._brain.brief:
+            return *believed_place(self._brain.brief, moment.state.memory.explore), 0
         senses = moment.state.senses
-        return (self._stage and self._stage.place) or (senses.x, senses.y, senses.heading, 0)
+        return senses.x, senses.y, senses.heading, 0
+
+    def _show_map(self, brief: Brief, memory: ExploreMemory) -> None:
+        """Only the robot's own row can have changed, unless it has come to doubt every wall."""
+        chart, row = memory.chart, memory.here // ROW
+        edition, doubt = self._charted
+        if edition < 0:
+            self._page.show("start", self._stage.place if self._stage else None)
+        if edition != chart.edition:
+            self._charted = chart.edition, chart.doubt
+            for y in (
+                range(row - 1, row + 2) if doubt == chart.doubt else range(2 * chart.height + 1)
+            ):
+                self._page.show(f"walls {y}", believed_walls(brief, chart, [y]))
 
     def _strongest(self, moment: Moment) -> str | None:
         return self._brain.strongest(moment.state.memory)
@@ -135,6 +157,7 @@ class Viewer(Onlooker):
             "time": senses.time,
             "place": self._place(moment),
             "values": [sensor.value for sensor in senses.sensors],
+            "remark": moment.remark,
             "duties": (moment.left, moment.right),
         }
         self._page.show("view", view | minds.thoughts(self._brain, moment.state.memory))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from math import atan, floor, pi
+from math import atan, floor, inf, pi, tau
 from typing import Annotated, NamedTuple
 
 from tropism.brains.belief import spread_of
@@ -22,6 +22,7 @@ from tropism.brains.mapping.chart import (
     vote,
 )
 from tropism.brains.mapping.flood import DRY, FLOODING, Flood, pour, spread
+from tropism.brains.mapping.hearing import Ear, listen
 from tropism.brains.mapping.place import (
     DRIFT,
     HEADING,
@@ -30,8 +31,8 @@ from tropism.brains.mapping.place import (
     X,
     Y,
     angle_of,
+    axis_of,
     carry,
-    listen,
     shake,
 )
 from tropism.brains.urge import Urge, toward
@@ -41,12 +42,23 @@ from tropism.senses import RANGE, Senses
 from tropism.status import AT_GOAL, LOST, NO_LAMP, NO_ROUTE, RUNNING
 from tropism.tables import between
 
-AIM_AHEAD, STEEPEST = 0.35, 0.3
+AIM_AHEAD, STEEPEST = (
+    0.35,
+    0.3,
+)  # it steers for the middle of the lane, but keeps the walls in earshot
 FASTEST_TURN = 6.0
 TURN_EARLY, TURN_LEAD = 0.015, 0.13  # metres, and seconds, before the middle of a cell
 NOSE_IN, BRAKING = 0.03, 0.25
-GLANCE_TIME = 0.9
-UNPACED, UNPLACED = 0.035, 0.06
+WELL_INSIDE, JUST_INSIDE = 0.1, 0.02  # the goal; the second is for when a lamp stands there
+AT_HAND = 0.07
+# It starts with a look round. Then, until it knows its own speed, it goes gently, and glances
+# sideways so that a side sonar can measure how far it has come.
+LOOK_RATE, FIRST_LOOK = 2.8, pi / 2.0 + tau - 0.3
+GREEN, GENTLY = 0.05, 0.25
+UNPACED, UNPLACED, GLANCES, GLANCE_TIME = 0.02, 0.04, 2, 0.9
+# Trouble comes of a wall that is overturned and of losing the grid, and fades with each cell.
+OFF_GRID, SHAKE_TROUBLE, FADE, MOST_TROUBLE = 0.6, 2.0, 0.9, 8.0
+MOST_DOUBT = 0.6  # of a cell
 
 
 class Explore(NamedTuple):
@@ -56,14 +68,16 @@ class Explore(NamedTuple):
 @dataclass(slots=True)
 class ExploreMemory:
     place: Place
+    ears: list[Ear]  # for each sensor
     chart: Chart
     flood: Flood
-    next: int  # the cell that it is making for
-    for_lamp: bool  # it seeks every cell that it has not been in
+    here: int  # cells, as places in the chart
+    next: int
+    for_lamp: bool  # it goes on until the arrival drive ends the run
     known_only: bool  # it was given a map, and takes no chances while that holds
     way: int = 0  # the way into the next cell
-    here: int = -1
     planned: int = -1  # the edition of the chart that the flood is for
+    look_until: float = FIRST_LOOK  # a heading
     glance_until: float = 0.0
     glances: int = 0
     trouble: float = 0.0
@@ -72,31 +86,43 @@ class ExploreMemory:
 
 
 def explore(senses: Senses, memory: ExploreMemory, speed: float) -> Urge:
-    place, chart, known = memory.place, memory.chart, memory.place.belief.value
-    carry(place, senses)
-    x, y = floor(known[X] / place.cell), floor(known[Y] / place.cell)
-    if not (0 <= x < chart.width and 0 <= y < chart.height):
+    carry(memory.place, senses)
+    if not _keep_track(senses, memory):
         memory.status = LOST
-        return Urge(0.0, 0.0, 1.0)
-    here = spot_of((x, y))
-    if here != memory.here:
-        memory.here, memory.trouble = here, memory.trouble * 0.9
+    elif memory.place.belief.value[HEADING] < memory.look_until:
+        return Urge(0.0, LOOK_RATE, 1.0)
+    memory.look_until = -inf
+    _choose(senses, memory)
+    return _steer(senses, memory, speed)
+
+
+def lose_bearings(memory: ExploreMemory) -> None:
+    """Look round, to find the grid again."""
+    shake(memory.place)
+    memory.look_until = memory.place.belief.value[HEADING] + tau
+    memory.trouble += SHAKE_TROUBLE
+
+
+def _keep_track(senses: Senses, memory: ExploreMemory) -> bool:
+    """Returns whether it still knows where it is."""
+    place, chart, belief = memory.place, memory.chart, memory.place.belief
+    x, y = floor(belief.value[X] / place.cell), floor(belief.value[Y] / place.cell)
+    if not (0 <= x < chart.width and 0 <= y < chart.height):
+        return False
+    if spot_of((x, y)) != memory.here:
+        memory.here, memory.trouble = spot_of((x, y)), memory.trouble * FADE
         memory.moves += 1
-        if memory.for_lamp:
-            chart.tallies[here] = VISITED
+    if memory.for_lamp:
+        chart.tallies[memory.here] = VISITED
     for i in range(len(senses.sensors)):
         sonar = senses.sensors[i]
         if sonar.kind == RANGE and sonar.fresh:
-            way, evidence = listen(place, senses, sonar, place.ears[i])
-            if evidence != 0 and vote(chart, here + STRIDES[way], evidence):
-                memory.trouble += 1.0
-    if place.misfits > 0.6:
-        shake(place)
-        memory.trouble += 2.0
-    if memory.trouble > 8.0:
-        memory.status = LOST
-    _choose(senses, memory)
-    return _steer(senses, memory, speed)
+            way, evidence = listen(place, senses, sonar, memory.ears[i])
+            memory.trouble += vote(chart, memory.here + STRIDES[way], evidence)
+    if place.misfits > OFF_GRID:
+        lose_bearings(memory)
+    doubt = max(spread_of(belief, X), spread_of(belief, Y))
+    return memory.trouble < MOST_TROUBLE and doubt < MOST_DOUBT * place.cell
 
 
 def _choose(senses: Senses, memory: ExploreMemory) -> None:
@@ -104,10 +130,10 @@ def _choose(senses: Senses, memory: ExploreMemory) -> None:
     on_course = memory.here == memory.next - 2 * stride and not is_wall(chart, memory.next - stride)
     if memory.here != memory.next and not on_course:
         memory.next, memory.planned = memory.here, -1
-    ahead, _ = _offsets(memory)
     if chart.tallies[memory.next] == GOAL and not memory.for_lamp:
-        blocked = senses.front < 0.07 or senses.near_left or senses.near_right
-        if ahead < memory.place.cell / 2.0 - (0.02 if blocked else 0.1):
+        blocked = senses.front < AT_HAND or senses.near_left or senses.near_right
+        inside = memory.place.cell / 2.0 - _offsets(memory)[0]
+        if inside > (JUST_INSIDE if blocked else WELL_INSIDE) and memory.status == RUNNING:
             memory.status = AT_GOAL
         return
     if memory.planned != chart.edition:
@@ -115,20 +141,23 @@ def _choose(senses: Senses, memory: ExploreMemory) -> None:
         memory.planned = chart.edition
     if flood.way == FLOODING:
         spread(flood, chart, memory.known_only)
-    if memory.here != memory.next:
-        return
-    if flood.way == DRY:
+    if memory.here == memory.next and flood.way == DRY:
         _think_again(memory)
-    elif flood.way != FLOODING and senses.time >= memory.glance_until:
-        belief = memory.place.belief
-        middle = ahead < TURN_EARLY + TURN_LEAD * senses.speed
-        doubt = spread_of(belief, X if memory.way % 2 else Y)
-        unsure = spread_of(belief, SCALE) > UNPACED and doubt > UNPLACED and memory.glances < 2
-        if unsure and middle:
-            memory.glance_until, memory.glances = senses.time + GLANCE_TIME, memory.glances + 1
-        elif middle or (flood.way == memory.way and not unsure):
-            memory.way, memory.planned = flood.way, -1
-            memory.next += 2 * STRIDES[memory.way]
+    elif memory.here == memory.next and flood.way != FLOODING:
+        _move_on(senses, memory)
+
+
+def _move_on(senses: Senses, memory: ExploreMemory) -> None:
+    belief, way = memory.place.belief, memory.flood.way
+    middle = _offsets(memory)[0] < TURN_EARLY + TURN_LEAD * senses.speed
+    unsure = spread_of(belief, axis_of(memory.way)[0]) > UNPLACED
+    unsure = unsure and spread_of(belief, SCALE) > UNPACED and memory.glances < GLANCES
+    if senses.time < memory.glance_until:
+        return
+    if unsure and middle:
+        memory.glance_until, memory.glances = senses.time + GLANCE_TIME, memory.glances + 1
+    elif middle or (way == memory.way and not unsure):
+        memory.way, memory.next, memory.planned = way, memory.next + 2 * STRIDES[way], -1
 
 
 def _think_again(memory: ExploreMemory) -> None:
@@ -156,6 +185,8 @@ def _steer(senses: Senses, memory: ExploreMemory, speed: float) -> Urge:
     known = memory.place.belief.value
     ahead, aside = _offsets(memory)
     aim = clamp(atan(aside / AIM_AHEAD), -STEEPEST, STEEPEST)
+    if spread_of(memory.place.belief, SCALE) > GREEN:
+        speed = min(speed, GENTLY)
     if senses.time < memory.glance_until:
         aim, speed = pi / 2.0, 0.0
     if memory.here != memory.next and not is_gap(memory.chart, memory.next - STRIDES[memory.way]):

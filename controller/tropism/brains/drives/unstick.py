@@ -31,6 +31,7 @@ class UnstickMemory:
     right: float = inf
     light: float = 0.0
     changed_at: float = 0.0  # in metres travelled
+    facing: float = 0.0  # metres since then with an echo ahead
     x: float = 0.0  # where and when it last got somewhere, by its own reckoning
     y: float = 0.0
     moved_at: float = 0.0
@@ -42,11 +43,14 @@ def unstick(senses: Senses, resting: bool, settings: Unstick, memory: UnstickMem
     _watch(senses, memory)
     if resting:
         memory.moved_at = senses.time
-    patience = FACING_PATIENCE if senses.front < inf else settings.patience
-    pinned = senses.travelled - memory.changed_at > patience
+    if senses.front < inf:
+        memory.facing += abs(senses.speed) * senses.dt
+    pinned = (
+        memory.facing > FACING_PATIENCE or senses.travelled - memory.changed_at > settings.patience
+    )
     if pinned or senses.time - memory.moved_at > DITHER_TIME:
         memory.stuck_at = memory.moved_at = senses.time
-        memory.changed_at = senses.travelled
+        memory.changed_at, memory.facing = senses.travelled, 0.0
         memory.tries += 1
     since = senses.time - memory.stuck_at
     if since < BACK_TIME:
@@ -66,7 +70,7 @@ def _watch(senses: Senses, memory: UnstickMemory) -> None:
         or _differs(senses.right, memory.right)
     ):
         memory.front, memory.left, memory.right = senses.front, senses.left, senses.right
-        memory.light, memory.changed_at = light, senses.travelled
+        memory.light, memory.changed_at, memory.facing = light, senses.travelled, 0.0
     if length(senses.x - memory.x, senses.y - memory.y) > DITHER_RADIUS:
         memory.x, memory.y, memory.moved_at = senses.x, senses.y, senses.time
 

@@ -62,6 +62,7 @@ class WallMemory:
     past: float = 0.0  # how far along the wall it has come since last hearing it
     misses: int = 0
     blind_corners: int = 0
+    quarters: int = 0  # the sum of the corners that it has turned
 
 
 def wall(senses: Senses, settings: Wall, memory: WallMemory, speed: float) -> Urge:
@@ -136,6 +137,7 @@ def _corners(senses: Senses, memory: WallMemory) -> None:
 def _take(memory: WallMemory, distance: float, spread: float, angle: float, past: float) -> None:
     turn_corner(memory.corridor, distance, spread, angle)
     memory.found, memory.past, memory.misses = True, past, 0
+    memory.quarters += round(angle / (pi / 2.0))
 
 
 def _brake(senses: Senses, speed: float, distance: float, closing: float) -> float:

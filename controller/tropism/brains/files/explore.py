@@ -16,7 +16,7 @@ from tropism.brains.drives.explore import Explore
 from tropism.brains.explorer import ExplorerMemory
 from tropism.brains.files.drives import DrivesFile, OwnDrive, with_own
 from tropism.brains.files.shared import EYES, demand_roles, has, table_of
-from tropism.brains.mapping.survey import Brief, new_memory
+from tropism.brains.mapping.survey import Brief, as_maze, new_memory
 from tropism.errors import BadInput
 from tropism.mazes.files import drawing, parse_maze, read_maze
 from tropism.mazes.maze import MAX_CELLS, Cell, centre
@@ -84,6 +84,7 @@ class ExploreFile(DrivesFile):
             new_memory=partial(_new_memory, len(brain.drives), brief, len(robot.sensors)),
             home="islands",
             brief=brief,
+            keep=partial(_map_of, brief),
         )
 
     def _brief(self, name: str) -> Brief:
@@ -103,3 +104,8 @@ class ExploreFile(DrivesFile):
 
 def _new_memory(drives: int, brief: Brief, sensors: int) -> ExplorerMemory:
     return ExplorerMemory([Say() for _ in range(drives)], explore=new_memory(brief, sensors))
+
+
+def _map_of(brief: Brief, memory: ExplorerMemory) -> str:
+    title = "A map by the explore brain. Whatever it did not see is drawn as closed.\n"
+    return title + drawing(as_maze(brief, memory.explore, memory.arrival.there))

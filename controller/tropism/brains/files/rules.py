@@ -1,6 +1,6 @@
 """The file for the rule learner, with or without what it has learned."""
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import Annotated, Any
 
 from tropism.brains import rule_learner
@@ -10,6 +10,7 @@ from tropism.brains.drives.light import Light
 from tropism.brains.files.shared import FOR_ARRIVING, BrainFile, demand_roles, table_of
 from tropism.brains.rule_learner import LOOKING, OBEYING, Learner, LearnerMemory
 from tropism.brains.rules import Words, in_words
+from tropism.files import toml_text
 from tropism.robot import Robot
 from tropism.senses import ROLES
 from tropism.status import AT_LAMP
@@ -56,6 +57,7 @@ class RulesFile(BrainFile):
             new_memory=partial(_new_memory, rules),
             finish=AT_LAMP,
             lesson=partial(_lesson, settings, words),
+            keep=partial(_kept, settings, words),
         )
 
 
@@ -64,13 +66,21 @@ def _new_memory(rules: list[int]) -> LearnerMemory:
 
 
 def _lesson(settings: Learner, words: Words, memory: LearnerMemory) -> Lesson | None:
-    if memory.stage != OBEYING:
-        return None
-    ways = ["forward" if rule > 0 else "backward" for rule in memory.rules]
+    return _in_full(settings, words, tuple(memory.rules)) if memory.stage == OBEYING else None
+
+
+def _kept(settings: Learner, words: Words, memory: LearnerMemory) -> str | None:
+    lesson = _lesson(settings, words, memory)
+    return toml_text(lesson.file) if lesson else None
+
+
+@lru_cache
+def _in_full(settings: Learner, words: Words, rules: tuple[int, ...]) -> Lesson:
+    ways = ["forward" if rule > 0 else "backward" for rule in rules]
     when = {
         key: {"left_motor": ways[scanner], "right_motor": ways[2 + scanner]}
         for scanner, key in enumerate(Learned.model_fields)
     }
     file: dict[str, Any] = {"format": FORMAT, "kind": "rules", "speed": settings.speed}
     file |= {"light": settings.light._asdict(), "arrival": settings.arrival._asdict(), "when": when}
-    return Lesson(in_words(memory.rules, words), file)
+    return Lesson(in_words(rules, words), file)

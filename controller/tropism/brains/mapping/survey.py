@@ -22,6 +22,7 @@ from tropism.brains.mapping.chart import (
     spot_of,
 )
 from tropism.brains.mapping.flood import Flood
+from tropism.brains.mapping.hearing import Ear
 from tropism.brains.mapping.place import new_place
 from tropism.mazes.maze import MAX_CELLS, Cell, Maze, beyond, edge
 
@@ -49,9 +50,10 @@ def new_memory(brief: Brief, sensors: int) -> ExploreMemory:
             ways = [maze.is_open(cell, way) for way in range(4)]
             for way, is_open in enumerate(ways if any(ways) else ()):
                 chart.tallies[spot(edge(cell, way))] = -CERTAIN if is_open else BELIEVED
-    place = new_place(brief.cell, *brief.start, sensors)
+    place, ears = new_place(brief.cell, *brief.start), [Ear() for _ in range(sensors)]
+    start = spot_of(brief.start)
     known_only = bool(brief.map or (brief.for_lamp and brief.goals))
-    return ExploreMemory(place, chart, Flood(), spot_of(brief.start), brief.for_lamp, known_only)
+    return ExploreMemory(place, ears, chart, Flood(), start, start, brief.for_lamp, known_only)
 
 
 def as_maze(brief: Brief, memory: ExploreMemory, at_lamp: bool) -> Maze:
@@ -76,12 +78,15 @@ def as_maze(brief: Brief, memory: ExploreMemory, at_lamp: bool) -> Maze:
     return Maze(width, height, frozenset(walls), start, frozenset(ends))
 
 
-def from_start(
-    brief: Brief, x: float, y: float, heading: float = 0.0
-) -> tuple[float, float, float]:
+def _from_start(brief: Brief, x: float, y: float) -> tuple[float, float]:
     """A place in the maze, as metres ahead of the start and to its left."""
-    east, north = ((count + 0.5) * brief.cell for count in brief.start)
-    return y - north, east - x, heading - pi / 2
+    east, north = (brief.start[0] + 0.5) * brief.cell, (brief.start[1] + 0.5) * brief.cell
+    return round(y - north, 3), round(east - x, 3)
+
+
+def believed_place(brief: Brief, memory: ExploreMemory) -> tuple[float, float, float]:
+    x, y, heading = memory.place.belief.value[:3]
+    return *_from_start(brief, x, y), heading - pi / 2
 
 
 def believed_walls(
@@ -90,7 +95,7 @@ def believed_walls(
     """The ends of each wall in these rows of half cells, from the start."""
 
     def end(x: int, y: int) -> tuple[float, float]:
-        return from_start(brief, x * brief.cell / 2, y * brief.cell / 2)[:2]
+        return _from_start(brief, x * brief.cell / 2, y * brief.cell / 2)
 
     return [
         (end(x - x % 2, y - y % 2), end(x + x % 2, y + y % 2))

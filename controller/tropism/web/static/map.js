@@ -3,7 +3,7 @@
 import { BLUE, GREEN, INK, ORANGE, PINK, RED, SKY, line, set, svg } from "./draw.js";
 
 export const [RANGE, SWITCH, LIGHT] = [0, 1, 2];
-const DRIVES = { light: ORANGE, wall: GREEN, aversion: BLUE, arrival: SKY, unstick: PINK };
+const DRIVES = { light: ORANGE, wall: GREEN, explore: GREEN, aversion: BLUE, arrival: SKY, unstick: PINK };
 export const colourOf = drive => DRIVES[drive] ?? INK;
 const degrees = angle => angle * 180 / Math.PI;
 export const brightness = lux => Math.log10(1 + lux) / 3.3;
@@ -29,10 +29,10 @@ function corners([, x, y, width, depth, angle]) {
 }
 
 export function worldMap(setup, order) {
-  const [scene, echoes, trails, marker] = [0, 1, 2, 3].map(() => svg("g"));
-  const floor = svg("g", { transform: "scale(1 -1)" }, scene, trails, echoes, marker);
+  const [scene, chart, echoes, trails, marker] = [0, 1, 2, 3, 4].map(() => svg("g"));
+  const floor = svg("g", { transform: "scale(1 -1)" }, scene, set(chart, { class: "chart" }), trails, echoes, marker);
   const node = svg("svg", { class: "map", role: "img", "aria-label": "The robot in its world" }, floor);
-  const pieces = {};
+  const pieces = {}, rows = {};
   let box = [Infinity, Infinity, -Infinity, -Infinity], known = false, held = null;
 
   function include([x, y], margin) {
@@ -77,6 +77,15 @@ export function worldMap(setup, order) {
       });
       (pieces[which] ??= trails.appendChild(svg("g"))).replaceChildren(...strokes.map(([drive, path]) => line(path, colourOf(drive), 4)));
       points.forEach(at => include(at, known ? setup.radius : 1));
+    },
+    // An explorer's map is measured from its start, where it was set down nearly square.
+    start(place) {
+      const [x, y, heading] = place ?? [0, 0, 0];
+      set(chart, { transform: `translate(${x} ${y}) rotate(${90 * Math.round(degrees(heading) / 90)})` });
+    },
+    walls(walls, row) {
+      (rows[row] ??= chart.appendChild(svg("g"))).replaceChildren(...walls.map(ends => line(ends, RED, 7)));
+      if (!known) walls.flat().forEach(at => include(at, .1));
     },
     draw({ place: [x, y, heading], values }) {
       include([x, y], known ? setup.radius : 1);

@@ -24,13 +24,14 @@ export function runPage(setup, order, say) {
   const rows = sensors.map(({ name, colour }) => [html("span", {}, name), html("div", { class: "bar", "--colour": colour }), html("output")]);
   const figure = svg("g", { transform: "rotate(-90) scale(1 -1)" }), plots = svg("svg"), r = setup.radius;
   const portrait = svg("svg", { class: "map", viewBox: [-2.7 * r, -2.8 * r, 5.4 * r, 4.6 * r] }, figure);
-  const caption = hint("Reckoned from the motor commands, so it drifts. Dots are echoes.");
+  const mapping = setup.dials["explore.weight"] ? "The walls that it believes in are red. " : "";
+  const caption = hint((mapping || "Reckoned from the motor commands, so it drifts. ") + "Dots are echoes.");
 
   function draw() {
     const view = past.at(-1);
     if (!view) return;
     const contacts = view.place[3];
-    say(`${view.time.toFixed(1)} s` + (contacts ? `, ${contacts} contact${contacts > 1 ? "s" : ""}` : ""));
+    say(`${view.time.toFixed(1)} s` + (contacts ? `, ${contacts} contact${contacts > 1 ? "s" : ""}` : "") + (view.remark ? `. ${view.remark}` : ""));
     map.draw(view);
     brain.draw(view);
     figure.replaceChildren(...robot(setup, view.values, 1.8 * r));
@@ -66,9 +67,11 @@ export function runPage(setup, order, say) {
       things(things) {
         map.things(things);
         const loose = setup.orders.move && things.some(thing => thing[7]);
-        caption.textContent = (loose ? "Drag the lamp or a box. " : "") + (Object.keys(setup.dials).length > 1 ? "The path has the colour of the strongest drive." : "");
+        caption.textContent = mapping + (loose ? "Drag the lamp or a box. " : "") + (Object.keys(setup.dials).length > 1 ? "The path has the colour of the strongest drive." : "");
       },
       trail: map.trail,
+      start: map.start,
+      walls: map.walls,
       dials: brain.dials,
       saved: brain.saved,
     },
