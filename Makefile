@@ -25,6 +25,7 @@ bench: .venv/.test
 	PYTHONPATH=tests $(BIN)/python benchmarks/watching.py
 	$(BIN)/python benchmarks/simulators.py
 	PYTHONPATH=tests $(BIN)/python benchmarks/evolving.py
+	$(BIN)/python benchmarks/exploring.py $(DATA)
 	$(BIN)/python benchmarks/learning.py $(DATA)
 
 # On a Pi, lgpio comes from apt, so the environment must see the system's packages.

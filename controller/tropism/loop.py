@@ -43,7 +43,7 @@ _MESSAGES = {
     "arrived": "The robot stopped at the lamp.",
     "goal": "The robot stopped in the goal cell.",
     "no way": "The robot found no way to the goal, though it went back to check the walls. "
-    "Check the brain's size, goal and start against the maze.",
+    "Check the brain's size, goal and start against the maze, and that the robot was not moved.",
     "lost": "The robot is lost, so it stopped: the walls are not where its map has them. "
     "Check the brain's cell and size, and start it in the middle of its cell, facing north.",
     "outside": "The robot left the maze and stopped.",

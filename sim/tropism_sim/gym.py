@@ -31,7 +31,9 @@ def _obey(senses: Senses, wheels: Array, memory: None) -> tuple[float, float, in
 class TropismEnv(gymnasium.Env[Array, Array]):
     """It sees what a network brain sees, and sets the wheels as one does."""
 
-    def __init__(self, world: Source = "boxes", robot: Source | Robot = "reference") -> None:
+    def __init__(
+        self, world: Source = "boxes", robot: Source | Robot = "reference", render_mode: None = None
+    ) -> None:
         self.robot = robot if isinstance(robot, Robot) else load_robot(robot)
         self._world, self._names = world, list(self.robot.sensors)
         example = load_world(world)
@@ -53,6 +55,8 @@ class TropismEnv(gymnasium.Env[Array, Array]):
         return self._seen, self._info()
 
     def step(self, action: Array) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+        if np.isnan(action).any():
+            raise BadInput(f"The action {action} is not a number. Give two from -1 to 1.")
         board, wheels = self.board, np.clip(action, -1, 1)
         away, contacts = self._away(), board.contacts
         for _ in range(TICKS):

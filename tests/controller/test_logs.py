@@ -99,6 +99,13 @@ def test_a_damaged_log_is_replayed_or_refused(whole, data):
         assert "bad.jsonl" in str(error)
 
 
+def test_whole_lines_that_cannot_be_read_are_not_blamed_on_the_power(whole, tmp_path):
+    text = whole.read_text().replace("duties", "dut")
+    (tmp_path / "a.jsonl").write_text("".join(text.splitlines(True)[:5]))
+    with pytest.raises(tropism.BadInput, match="line 2: this is not a line"):
+        tropism.replay(tmp_path / "a.jsonl")
+
+
 def test_a_log_as_an_editor_saves_it_is_the_same(whole, tmp_path):
     (edited := tmp_path / "a.jsonl").write_bytes(
         b"\xef\xbb\xbf" + whole.read_bytes().replace(b"\n", b"\r\n\r\n")

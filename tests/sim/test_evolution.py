@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 import tomllib
@@ -15,6 +16,7 @@ from tropism_sim.evolution import breeding
 from tropism_sim.evolution.evolve import evolve
 from tropism_sim.evolution.genomes import blank_network, genome_of
 from tropism_sim.racing import heat
+from tropism_sim.racing.workers import on_cores
 
 NEAR = "format = 1\nseconds = 2\n[start]\nat = [0, 0]\n[[lamps]]\nat = [0.6, 0]\n"
 
@@ -42,7 +44,7 @@ def test_a_network_grows_from_nothing(cli):
     }
 
 
-@pytest.mark.parametrize("name", ["lamp", "maze", "rules", "neuron", "network"])
+@pytest.mark.parametrize("name", ["lamp", "maze", "explore", "rules", "neuron", "network"])
 def test_what_is_saved_is_what_was_raced_however_wild_the_genes(robot, name):
     start = blank_network(robot) if name == "network" else tropism.load_brain(name, robot)
     genome = genome_of(start, robot)
@@ -63,6 +65,9 @@ def test_an_interrupted_search_goes_on_to_the_same_brain(cli, quick, monkeypatch
         patch.setattr("tropism.cli.progress.Progress.reach", interrupt)
         assert "Repeat the command" in cli(*words).stderr
     assert "another search" in cli(*words, "--seed", 2).stderr
+    quick.write_text(NEAR.replace("0.6", "0.7"))
+    assert "another search" in cli(*words).stderr
+    quick.write_text(NEAR)
     assert "after generation 2" in cli(*words).stderr
     assert Path("evolved.toml").read_text() == Path("whole.toml").read_text()
     assert any(tomllib.loads(Path("whole.toml").read_text())["layers"][0]["nodes"][0])
@@ -91,6 +96,12 @@ def test_a_cluster_gives_the_same_brain_even_if_a_worker_is_killed(robot, quick)
     assert (spread.brain.file, spread.mean) == (search().brain.file, search().mean)
 
 
+def test_a_worker_that_is_killed_is_a_fault_and_not_a_hang(monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda pid: {0, 1})
+    with pytest.raises(tropism.Fault, match="worker was killed"), on_cores(os._exit, 2) as spread:
+        list(spread([1]))
+
+
 def test_a_brain_with_a_drive_of_ones_own_can_be_tuned(robot, quick):
     notes, own = [], tropism.load_brain("lamp", robot, drives=[(lambda senses: None, 1)])
     found = evolve(robot, own, quick, generations=2, population=4, say=notes.append)
@@ -116,8 +127,10 @@ def test_bad_input(cli, quick, words, message):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("world", ["boxes", "maze"])
 def test_the_environment_passes_gymnasiums_checks(world):
-    env = gymnasium.make("tropism_sim.gym:Tropism-v0", world=world)
+    env = gymnasium.make("tropism_sim.gym:Tropism-v0", world=world, render_mode=None)
     check_env(env.unwrapped)
     env.reset(seed=1)
     *_, info = [env.step(np.ones(2)) for _ in range(80)][-1]
     assert info["contacts"] > 0
+    with pytest.raises(tropism.BadInput, match="not a number"):
+        env.step(np.array([np.nan, 0]))

@@ -37,6 +37,7 @@ def trials(robot, brain, world, ending="none", **how):
         ("lamp", "shadows", {}),
         ("lamp", "boxes", {"seconds": 2.5}),
         ("maze", "maze", {"ending": "lamp", "stop_at_goal": False}),
+        ("explore", "maze", {"seconds": 20}),
         ("neuron", "room", {"stop_at_goal": False}),
         ("rules", "room", {}),
     ],

@@ -65,16 +65,21 @@ def test_tuning_dragging_pausing_saving_and_replaying(start, visit, tmp_path, ro
     page.click("#pause")
     expect(page.locator("#status")).to_contain_text("Reached the goal")
     expect(page.locator(".map polyline").first).to_be_attached()
-    (tmp_path / "b.jsonl").write_bytes((tmp_path / "a.jsonl").read_bytes())
+    page.get_by_label("speed", exact=True).fill("0.4")  # between runs
+    expect(page.get_by_text("0.40 m/s")).to_be_visible()
 
     page.click("#again")
     expect(page.locator("#pause")).to_be_visible()
     expect(page.locator(".lamp")).to_have_attribute("transform", moved)
-    expect(page.get_by_text("0.45 m/s")).to_be_visible()
+    expect(page.get_by_text("0.40 m/s")).to_be_visible()
     page.keyboard.press("Escape")
     command.expect("stopped from the page")
+    page.get_by_text("Save this brain").click()
+    expect(page.get_by_text("Saved in")).to_be_visible()
+    assert tropism.load_brain(next(tmp_path.glob("*-tuned.toml")), robot).settings.speed == 0.4
+    assert (tmp_path / "a-2.jsonl").exists()
 
-    page = visit(start("replay", "b.jsonl", "--watch"))
+    page = visit(start("replay", "a.jsonl", "--watch"))
     expect(page.get_by_label("aversion.weight")).to_be_disabled()
     page.select_option("#pace", "16")
     expect(page.locator("#status")).to_contain_text("identical")
@@ -153,3 +158,16 @@ def test_the_other_labs(start, visit, lab, words):
     page.select_option("#pace", "4")
     expect(page.locator("main")).to_contain_text(words)
     expect(page.locator("svg circle").first).to_be_visible()
+
+
+def test_the_explorers_map_lies_over_the_true_walls(start, visit):
+    page = visit(start("sim", "explore", "islands", "--watch"))
+    page.select_option("#pace", "16")
+    expect(page.locator("#status")).to_contain_text("Reached the goal")
+    walls = [wall.bounding_box() for wall in page.locator(".map .box").all()]
+    believed = [middle(wall) for wall in page.locator(".chart polyline").all()]
+    assert len(believed) > 10
+    for x, y in believed:
+        assert any(
+            -3 < x - w["x"] < w["width"] + 3 and -3 < y - w["y"] < w["height"] + 3 for w in walls
+        )

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from tropism.brains.brain import Brain
-from tropism.brains.files import load_brain
+from tropism.brains.files import brain_from, load_brain
 from tropism.chart import chart
 from tropism.cli import options
 from tropism.cli.progress import Progress
@@ -84,17 +84,16 @@ def evolve(
                 "progress": lambda share: bar.reach(100 * share),
             }
             found = breed_brain(robot, first, world, checkpoint=checkpoint, **watchers, **search)
+        trials = partial(_unseen, robot, world, search["cell"], search["seed"], runs)
+        brains = {"start": first, "evolved": brain_from(found.brain.file or {}, robot, str(out))}
+        scores = {name: score(list(attempt_all(trials(brain)))) for name, brain in brains.items()}
+        _draw(trials(brains["evolved"])[0], picture)
     except KeyboardInterrupt:
         raise KeyboardInterrupt("Interrupted. Repeat the command, and it will go on.") from None
-    write_toml(out, found.brain.file or {})
     curves = {"the mean": found.mean, "the best": found.best}
     write_text(plot, chart("The cost of a run: less is fitter", "generation", curves))
+    write_toml(out, found.brain.file or {})
     checkpoint.unlink()
-
-    trials = partial(_unseen, robot, world, search["cell"], search["seed"], runs)
-    brains = {"start": first, "evolved": load_brain(out, robot)}
-    scores = {name: score(list(attempt_all(trials(brain)))) for name, brain in brains.items()}
-    _draw(trials(brains["evolved"])[0], picture)
     if as_json:
         files = {"brain": str(out), "plot": str(plot), "picture": str(picture)}
         details = {"generations": len(found.best), "robot": robot.origin, **files}

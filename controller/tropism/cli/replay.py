@@ -48,7 +48,7 @@ def replay(
         )
     with page_if(watch, listen, as_json) as page:
         while True:
-            playback = Playback(log, other)
+            playback = Playback(log, other, retuned=not brain_name)
             title = f"{path.name}, replayed with {Path(brain_name or log.header.brain_name).name}"
             how = title, log.robot, playback.brain, playback
             found = playback.play([Viewer(page, *how, replay=True)] if page else [])
@@ -70,6 +70,8 @@ def _as_json(found: Comparison) -> dict[str, Any]:
 def _in_words(found: Comparison) -> list[str]:
     ticks = f"{found.ticks} ticks, over {found.seconds:.1f} s"
     ending = "".join(mark if mark.isprintable() else " " for mark in found.message)
+    if not found.ticks:
+        return ["The log has no ticks, so there is nothing to compare.", f"How it ended: {ending}"]
     if found.parting is None:
         return [f"The commands are identical for all {ticks}.", f"How it ended: {ending}"]
     seconds, recorded, replayed, readings = found.parting

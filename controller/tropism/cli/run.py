@@ -7,7 +7,7 @@ import click
 import tropism
 from tropism.cli import options
 from tropism.cli.pupil import Pupil
-from tropism.cli.watching import Address, page_if, watch_options
+from tropism.cli.watching import Address, again, page_if, watch_options
 from tropism.errors import BadInput
 from tropism.keeper import Keeper
 from tropism.logs.recorder import record
@@ -59,7 +59,10 @@ def run(
     pupil = Pupil(quiet=as_json)
     keepers: list[Onlooker] = [Keeper(save, brain)] if save else []
     onlookers: list[Onlooker] = []
-    with closing(tropism.open_board(robot, via, port)) as board:
+    with (
+        closing(tropism.open_board(robot, via, port)) as board,
+        page_if(watch, listen, as_json) as page,
+    ):
         if log or not no_log:
             try:
                 onlookers.append(recorder := record(log, "run", robot, brain, seconds, None))
@@ -73,15 +76,14 @@ def run(
         click.echo(f"Running {title} for up to {seconds:g} s. {how}", err=True)
         if log:
             click.echo(f"Log: {log}", err=True)
-        with page_if(watch, listen, as_json) as page:
-            onlookers += [Viewer(page, title, robot, brain, None)] if page else []
-            result = tropism.run(
-                robot, brain, board, seconds, watch=pupil, onlookers=onlookers + keepers
-            )
-    click.echo(
-        json.dumps(result._asdict() | {"log": log} | pupil.report())
-        if as_json
-        else f"{result.message} ({result.seconds:.1f} s)"
-    )
+        viewer = Viewer(page, title, robot, brain, None) if page else None
+        onlookers += [viewer, *keepers] if viewer else keepers
+        result = tropism.run(robot, brain, board, seconds, watch=pupil, onlookers=onlookers)
+        click.echo(
+            json.dumps(result._asdict() | {"log": log} | pupil.report())
+            if as_json
+            else f"{result.message} ({result.seconds:.1f} s)"
+        )
+        again(page, result.message, None, viewer)
     missed = result.reason in ("time", "no lamp", "no way", "lost") and brain.finish != RUNNING
     click.get_current_context().exit(int(missed))

@@ -11,7 +11,7 @@ from tropism.cli.progress import Progress
 from tropism.cli.pupil import Pupil
 from tropism.cli.trials import Plan, judgement, one_world, trial_options
 from tropism.cli.watching import Address, again, page_if, watch_options
-from tropism.files import write_text
+from tropism.files import unused, write_text
 from tropism.loop import Tick
 from tropism.web.viewer import Viewer
 from tropism_sim.boards.direct import SimBoard
@@ -45,7 +45,7 @@ def sim(
     trial = plan.trial(one_world(world or plan.brain.home), plan.seed)
     board = trial.board()
     title = f"{Path(plan.brain.name).name} in {Path(board.world.name).name}, seed {plan.seed}"
-    viewer = None
+    viewer, files = None, (log, save)
     with page_if(watch, listen, as_json) as page:
         while True:
             if page:
@@ -62,8 +62,9 @@ def sim(
                 click.echo(f"{title}. Robot: {plan.robot.origin}, via {plan.via}.")
                 click.echo("\n".join([*verdict, f"Picture: {out}"]))
             final = as_json or outcome.reason in ("stopped", NO_ROUTE)
-            if not again(page, " ".join(verdict), None if final else "Run again"):
+            if not again(page, " ".join(verdict), None if final else "Run again", viewer):
                 break
+            log, save = (name and str(unused(Path(name))) for name in files)
             board = trial._replace(world=partial(replace, board.world)).board()  # as it was left
     click.get_current_context().exit(0 if outcome.reached else 1)
 

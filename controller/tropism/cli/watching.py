@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
     from tropism.web.page import Page
+    from tropism.web.viewer import Viewer
 
 Address = tuple[str, int]
 LOOPBACK = "127.0.0.1"
@@ -63,13 +64,16 @@ def page_if(
     return open_page(listen, as_json) if watch or listen else nullcontext()
 
 
-def again(page: Page | None, verdict: str, button: str | None = "Run again") -> bool:
-    """Show how it ended. At a terminal, stay in case another run is wanted."""
+def again(
+    page: Page | None, verdict: str, button: str | None, viewer: Viewer | None = None
+) -> bool:
+    """Show how it ended. At a terminal, stay for another run, or for tuning to be saved."""
+    if page is None:
+        return False
     button = button if sys.stdout.isatty() else None
-    if page:
-        page.show("ending", {"text": verdict.encode(errors="replace").decode(), "again": button})
-    if page and button:
+    page.show("ending", {"text": verdict.encode(errors="replace").decode(), "again": button})
+    if button or (viewer and viewer.turned and sys.stdout.isatty()):
         click.echo("To finish, close the page or press Ctrl-C.", err=True)
         with suppress(KeyboardInterrupt):
-            return page.await_again()
+            return page.await_again(viewer.obey if viewer else None) and bool(button)
     return False

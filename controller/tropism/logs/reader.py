@@ -49,6 +49,10 @@ class Log:
                 "Give another with --brain, or yours to tropism.replay."
             )
         if self.header.brain == hand.FILE:
+            if settings:
+                raise BadInput(
+                    f"{self.path} was driven by hand, so it has no settings. Add --brain."
+                )
             return hand.hand_brain(self.robot)
         return brain_from(override(self.header.brain, settings), self.robot, f"{self.path}'s brain")
 
@@ -58,14 +62,15 @@ class Log:
         next(lines)
         for number, text in lines:
             line = _parse(text)
-            if line is None:
-                damaged = damaged or number
-            elif damaged:
+            damaged = damaged or (0 if line else number)
+            if line is None and not _is_whole(text):
+                continue
+            if damaged or line is None:
                 raise BadInput(
                     f"{self.path}, line {damaged}: this is not a line of a log. "
                     "Remove it and all that follows, or copy the file again."
                 )
-            elif isinstance(line, Ending):
+            if isinstance(line, Ending):
                 self.ending = line
             else:
                 yield line
@@ -91,3 +96,10 @@ def _parse(text: bytes) -> Entry | Ending | None:
         except ValidationError:
             pass
     return None
+
+
+def _is_whole(text: bytes) -> bool:
+    try:
+        return isinstance(from_json(text), dict)
+    except ValueError:
+        return False

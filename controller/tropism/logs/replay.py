@@ -45,13 +45,14 @@ class Comparison(NamedTuple):
 class Playback(Onlooker):
     """A board and a stage that play a log, and an onlooker that compares the commands."""
 
-    def __init__(self, log: Log, brain: Brain | OwnBrain | None) -> None:
+    def __init__(self, log: Log, brain: Brain | OwnBrain | None, retuned: bool = False) -> None:
+        """Live changes are made again only to the log's own brain, which may be retuned."""
         self.log, self.brain = log, as_brain(brain or log.brain(), log.robot)
         self.seed = log.header.seed
         self.things: list[Thing] = []
         self.place: Place | None = None
         self._entries = iter(log)
-        self._dials = {} if brain else dials(self.brain)  # another brain is left as it is
+        self._dials = {} if brain and not retuned else dials(self.brain)
         self._start = self._now = self._worst = 0.0
         self._ticks = self._differing = 0
         self._parting: Parting | None = None

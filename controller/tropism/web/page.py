@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, Any, Self, cast
 
@@ -17,6 +18,7 @@ Orders = dict[str, list[float]]
 POLL = 0.02
 RELOAD_TIME = 3.0  # a page that is gone for longer has been closed
 CLOSING_TIME = 3.0
+SAME_PRESS = 0.5  # STOP is sent as it goes down, and again as it comes up
 
 
 class Page:
@@ -69,10 +71,15 @@ class Page:
         while not self.viewers and self._threads[1].is_alive():
             time.sleep(POLL)
 
-    def await_again(self) -> bool:
+    def await_again(self, obey: Callable[[Orders], object] | None) -> bool:
         """Whether another run is asked for, before the page is stopped or closed."""
+        time.sleep(SAME_PRESS)
+        with self._lock:
+            self._orders.pop("stop", None)
         seen_at = time.monotonic()
         while time.monotonic() - seen_at < RELOAD_TIME and "stop" not in (orders := self.orders()):
+            if obey:
+                obey(orders)
             if "again" in orders:
                 return True
             time.sleep(POLL)

@@ -13,7 +13,7 @@ from tropism.brains.mapping.survey import Brief, believed_place, believed_walls
 from tropism.onlooker import Moment, Onlooker, Stop
 from tropism.senses import new_senses
 from tropism.web import minds
-from tropism.web.page import POLL, Page
+from tropism.web.page import POLL, Orders, Page
 from tropism.web.transport import Transport
 
 if TYPE_CHECKING:
@@ -76,10 +76,10 @@ class Viewer(Onlooker):
         self._page.await_viewer()
 
     def changes(self) -> dict[str, float]:
-        self._obey()
+        self.obey(self._page.orders())
         while self._transport.paused:
             time.sleep(POLL)
-            self._obey()
+            self.obey(self._page.orders())
         hand = self._hand[:2] if 0 <= time.monotonic() - self._hand[2] < HAND_EXPIRY else [0.0, 0.0]
         if hand != self._held:
             self._held = hand
@@ -87,8 +87,7 @@ class Viewer(Onlooker):
         changes, self._changes = self._changes, {}
         return changes
 
-    def _obey(self) -> None:
-        orders = self._page.orders()
+    def obey(self, orders: Orders) -> None:
         if "stop" in orders:
             raise Stop
         self._hand = orders.get("hand", self._hand)

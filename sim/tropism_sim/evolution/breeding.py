@@ -25,6 +25,7 @@ HEAT = 128  # the most members in one task
 SURVIVE = 0.25
 BUDGET = 50_000_000  # steps: about a minute's work on two cores, compiled
 FINALISTS, FINAL_WORLDS = 6, 160
+BY_LUCK = 0.02  # the start is kept unless it is beaten by more than this
 
 
 class Search(BaseModel):
@@ -72,6 +73,7 @@ def winner(search: Search, judge: Judge) -> Array:
     start = np.zeros(len(population))
     finalists = np.column_stack([start, survivors.mean(axis=1), survivors[:, :FINALISTS]])
     costs, _ = _costs(finalists, judge, np.random.default_rng([search.seed, 2]), FINAL_WORLDS)
+    costs[0] -= BY_LUCK
     return finalists[:, costs.argmin()]
 
 

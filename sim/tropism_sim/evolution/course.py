@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import dist, inf, log
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from tropism.learning.network import Array
     from tropism.robot import Robot
     from tropism_sim.evolution.genomes import Genome
+    from tropism_sim.worlds.world import World
 
 # Time costs its logarithm, so that a tenth longer costs about 0.1.
 TOUCH = 2.0
@@ -37,7 +38,7 @@ class Course:
 
     robot: Robot
     genome: Genome
-    worlds: list[str]
+    worlds: list[World | str]  # those from files travel with it, and the rest are generated
     cell: float | None
     compiled: bool = False
     _fields: dict[bytes, Field] = field(default_factory=dict, repr=False)
@@ -45,7 +46,10 @@ class Course:
     def board(self, seed: int) -> SimBoard:
         rng = np.random.default_rng([seed, 2])
         wear = Wear(*(1 + (worst - 1) * rng.random() * (rng.random() < WORN) for worst in WORST))
-        world = load_world(self.worlds[seed % len(self.worlds)], seed, cell=self.cell)
+        world = self.worlds[seed % len(self.worlds)]
+        world = (
+            load_world(world, seed, cell=self.cell) if isinstance(world, str) else replace(world)
+        )
         return SimBoard(self.robot, world, seed, wear=wear)
 
     def __call__(self, heat: Heat) -> tuple[list[float], float]:

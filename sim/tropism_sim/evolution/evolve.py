@@ -18,7 +18,7 @@ from tropism_sim.evolution.course import Course
 from tropism_sim.evolution.genomes import genome_of
 from tropism_sim.racing.heat import Field
 from tropism_sim.racing.workers import on_cluster, on_cores
-from tropism_sim.worlds import list_worlds, load_world
+from tropism_sim.worlds import is_generator, list_worlds, load_world
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -50,8 +50,19 @@ def evolve(
 ) -> Evolved:
     """Breed a better brain. `say` hears of anything slow, and `progress` the share that is done."""
     genome = genome_of(start, robot)
-    course = Course(robot, genome, usable_worlds(str(world), cell), cell)
-    asked = robot.model_dump(), start.settings, course.worlds, cell, seed, generations, population
+    names = usable_worlds(str(world), cell)
+    worlds = [name if is_generator(name) else load_world(name, cell=cell) for name in names]
+    course = Course(robot, genome, worlds, cell)
+    asked = (
+        robot.model_dump(),
+        start.settings,
+        start.brief,
+        worlds,
+        cell,
+        seed,
+        generations,
+        population,
+    )
     plan = hashlib.sha256(ascii(asked).encode()).hexdigest()
     search = breeding.begin(plan, genome, seed, generations, population)
     if checkpoint and Path(checkpoint).exists():
@@ -86,7 +97,7 @@ def _resume(path: Path, fresh: Search) -> Search:
         if search.plan == fresh.plan and _shape(search) == _shape(fresh):
             return search
     except (OSError, ValidationError):
-        pass
+        raise BadInput(f"{path} cannot be read as a search. Remove it, to start afresh.") from None
     raise BadInput(
         f"{path} is left from another search. Repeat that command to finish it, "
         "or remove the file, or choose another --out."

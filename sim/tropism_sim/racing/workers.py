@@ -1,10 +1,11 @@
 """Sharing out work, to this computer's cores or to a Dask cluster."""
 
+import logging
 import multiprocessing
 import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -26,8 +27,20 @@ def on_cores(work: Callable[[Task], Done], most: int) -> Iterator[Spread[Task, D
     if (workers := min(cores or 1, most)) < 2:
         yield partial(map, work)
         return
+    others = set(multiprocessing.active_children())
     with multiprocessing.Pool(workers, _start_worker, (work,)) as pool:
-        yield partial(pool.imap, _do)
+        ours = set(multiprocessing.active_children()) - others
+
+        def spread(tasks: Sequence[Task]) -> Iterator[Done]:
+            results, wanted = pool.imap(_do, tasks), len(tasks)
+            while wanted:
+                with suppress(multiprocessing.TimeoutError):
+                    yield results.next(1.0)
+                    wanted -= 1
+                if not all(worker.is_alive() for worker in ours):  # a pool would wait for ever
+                    raise Fault("A worker was killed, perhaps for want of memory. Try again.")
+
+        yield spread
 
 
 def _start_worker(work: Callable[[Any], Any]) -> None:
@@ -50,6 +63,8 @@ def on_cluster(work: Callable[[Task], Done], address: str) -> Iterator[Spread[Ta
     except ImportError:
         raise BadInput('--cluster needs Dask. Run: pip install "dask[distributed]"') from None
     dask: Any = distributed
+    for chatty in ("distributed", "tornado", "asyncio"):
+        logging.getLogger(chatty).setLevel(logging.CRITICAL)
     try:
         client = dask.Client(address, timeout=PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -69,7 +84,8 @@ def on_cluster(work: Callable[[Task], Done], address: str) -> Iterator[Spread[Ta
         except Exception as error:
             raise Fault(
                 f"The cluster failed: {error!r:.200}\n"
-                f"Check that Tropism is installed for each worker: dask worker {address}"
+                f"Check that its scheduler is up and has workers with Tropism installed "
+                f"(dask worker {address}). Then repeat the command, and it will go on."
             ) from None
 
     with client:

@@ -16,13 +16,14 @@ from tropism.brains.mapping.chart import (
     VISITED,
     Chart,
     cell_at,
+    is_border,
     is_gap,
     is_wall,
     spot_of,
     vote,
 )
 from tropism.brains.mapping.flood import DRY, FLOODING, Flood, pour, spread
-from tropism.brains.mapping.hearing import Ear, listen
+from tropism.brains.mapping.hearing import SILENCE, Ear, is_stray, listen
 from tropism.brains.mapping.place import (
     DRIFT,
     HEADING,
@@ -38,7 +39,7 @@ from tropism.brains.mapping.place import (
 from tropism.brains.urge import Urge, toward
 from tropism.maths import clamp, wrap
 from tropism.mazes.maze import STEPS
-from tropism.senses import RANGE, Senses
+from tropism.senses import RANGE, SWITCH, Senses
 from tropism.status import AT_GOAL, LOST, NO_LAMP, NO_ROUTE, RUNNING
 from tropism.tables import between
 
@@ -56,8 +57,11 @@ AT_HAND = 0.07
 LOOK_RATE, FIRST_LOOK = 2.8, pi / 2.0 + tau - 0.3
 GREEN, GENTLY = 0.05, 0.25
 UNPACED, UNPLACED, GLANCES, GLANCE_TIME = 0.02, 0.04, 2, 0.9
-# Trouble comes of a wall that is overturned and of losing the grid, and fades with each cell.
-OFF_GRID, SHAKE_TROUBLE, FADE, MOST_TROUBLE = 0.6, 2.0, 0.9, 8.0
+# Misfits make it look round: echoes off the grid, a wall gone silent, a switch tripped by nothing.
+GONE_SILENT, TRIPPED, MOST_MISFITS = 0.35, 0.15, 0.6
+# Trouble makes it give up. It fades with each cell. A look round or a vanished wall is 1,
+# and a wall in a known gap or a gap in the outer wall is more.
+BLOCKED, BREACH, FADE, MOST_TROUBLE = 2.0, 3.0, 0.9, 9.0
 MOST_DOUBT = 0.6  # of a cell
 
 
@@ -82,7 +86,6 @@ class ExploreMemory:
     glances: int = 0
     trouble: float = 0.0
     status: int = RUNNING
-    moves: int = 0
 
 
 def explore(senses: Senses, memory: ExploreMemory, speed: float) -> Urge:
@@ -91,7 +94,8 @@ def explore(senses: Senses, memory: ExploreMemory, speed: float) -> Urge:
         memory.status = LOST
     elif memory.place.belief.value[HEADING] < memory.look_until:
         return Urge(0.0, LOOK_RATE, 1.0)
-    memory.look_until = -inf
+    if memory.look_until > -inf:
+        memory.look_until, memory.place.misfits = -inf, 0.0
     _choose(senses, memory)
     return _steer(senses, memory, speed)
 
@@ -100,7 +104,7 @@ def lose_bearings(memory: ExploreMemory) -> None:
     """Look round, to find the grid again."""
     shake(memory.place)
     memory.look_until = memory.place.belief.value[HEADING] + tau
-    memory.trouble += SHAKE_TROUBLE
+    memory.trouble += 1.0
 
 
 def _keep_track(senses: Senses, memory: ExploreMemory) -> bool:
@@ -111,18 +115,28 @@ def _keep_track(senses: Senses, memory: ExploreMemory) -> bool:
         return False
     if spot_of((x, y)) != memory.here:
         memory.here, memory.trouble = spot_of((x, y)), memory.trouble * FADE
-        memory.moves += 1
     if memory.for_lamp:
         chart.tallies[memory.here] = VISITED
     for i in range(len(senses.sensors)):
-        sonar = senses.sensors[i]
-        if sonar.kind == RANGE and sonar.fresh:
-            way, evidence = listen(place, senses, sonar, memory.ears[i])
-            memory.trouble += vote(chart, memory.here + STRIDES[way], evidence)
-    if place.misfits > OFF_GRID:
+        sensor = senses.sensors[i]
+        if sensor.fresh and sensor.kind == RANGE:
+            way, evidence = listen(place, senses, sensor, memory.ears[i])
+            _note(memory, memory.here + STRIDES[way], evidence)
+        elif sensor.fresh and sensor.kind == SWITCH and sensor.value > 0.0:
+            place.misfits += TRIPPED * is_stray(place, sensor)
+    if place.misfits > MOST_MISFITS and memory.look_until == -inf:
         lose_bearings(memory)
     doubt = max(spread_of(belief, X), spread_of(belief, Y))
     return memory.trouble < MOST_TROUBLE and doubt < MOST_DOUBT * place.cell
+
+
+def _note(memory: ExploreMemory, side: int, evidence: int) -> None:
+    chart, was_gap = memory.chart, is_gap(memory.chart, side)
+    if vote(chart, side, evidence):
+        memory.trouble += BLOCKED if was_gap else 1.0
+        memory.place.misfits += GONE_SILENT * (evidence == SILENCE)
+    if is_border(chart, side) and is_gap(chart, side) and not was_gap:
+        memory.trouble += BREACH
 
 
 def _choose(senses: Senses, memory: ExploreMemory) -> None:
@@ -134,7 +148,7 @@ def _choose(senses: Senses, memory: ExploreMemory) -> None:
         blocked = senses.front < AT_HAND or senses.near_left or senses.near_right
         inside = memory.place.cell / 2.0 - _offsets(memory)[0]
         if inside > (JUST_INSIDE if blocked else WELL_INSIDE) and memory.status == RUNNING:
-            memory.status = AT_GOAL
+            memory.status = AT_GOAL if memory.trouble < MOST_TROUBLE / 2.0 else LOST
         return
     if memory.planned != chart.edition:
         pour(flood, memory.next, memory.way)

@@ -25,10 +25,11 @@ from tropism.senses import Feeler, Senses
 WALL, GAP, SILENCE = 2, -2, -1  # evidence about the side of the cell that a ping points at
 
 HALF_WALL = 0.006
-SQUARE = 0.33  # radians within which a sonar is sure to hear a wall
+SQUARE = 0.42  # radians within which a sonar is sure to hear a wall
 GIDDY = 0.2  # with this much doubt in its heading, it cannot say which side it hears
 NEAR = 0.8  # of a cell
 STEADY, STEADY_SHARE = 0.009, 0.2  # how closely a wall's echoes keep step with the wheels
+NEAR_STEADY = 0.025
 FAR_AGREEING = 3  # a far echo may be from a side wall or its end, so it must prove itself
 ECHO_SPREAD, FAR_SPREAD, END_SPREAD = 0.005, 0.03, 0.04
 BEYOND = 0.08  # an echo from this far past a line came through a gap
@@ -36,6 +37,7 @@ OVERRUN, MOST_OVERRUN = 0.045, 0.075  # how far past its end a wall is still hea
 NARROWEST, WIDEST = 0.3, 1.6  # a wall's arc, in radians
 ARC_GATE = 0.045  # an arc from further off than the wall should be is a post's
 ARC_TIMING = 0.025  # seconds
+STRAY = 0.045
 ROLLING, SPINNING = 0.05, 1.0
 
 
@@ -65,7 +67,9 @@ def listen(place: Place, senses: Senses, sonar: Feeler, ear: Ear) -> tuple[int, 
     closing = senses.speed * belief.value[SCALE] * cos(heading - angle_of(way))
     if sonar.echo < inf:
         closed = closing * (sonar.time - ear.time)
-        agrees = abs(ear.echo - closed - sonar.echo) < STEADY + STEADY_SHARE * abs(closed)
+        agrees = abs(ear.echo - closed - sonar.echo) < (
+            NEAR_STEADY if sonar.echo < cell / 2.0 else STEADY
+        ) + STEADY_SHARE * abs(closed)
         ear.echo, ear.time, ear.agreeing = sonar.echo, sonar.time, (ear.agreeing + 1) * agrees
     if abs(skew) > SQUARE:
         ear.run = ear.last_run = 0
@@ -121,3 +125,12 @@ def _pass_ends(
         past += -OVERRUN if walled else OVERRUN
         onward = cos(value[HEADING]) if axis == X else sin(value[HEADING])
         snap(place, axis, value[axis] - onward * past, END_SPREAD, False)
+
+
+def is_stray(place: Place, switch: Feeler) -> bool:
+    """Whether a tripped switch is out of reach of every line."""
+    facing, reach = place.belief.value[HEADING] + switch.angle, switch.offset + switch.reach
+    for way in range(4):
+        if reach * cos(facing - angle_of(way)) + STRAY > to_line(place, way):
+            return False
+    return True

@@ -25,7 +25,7 @@ LAG = 7  # seconds by which both lag more than the robot file says
 # Each quantity's first guess and spread. Batteries are more often flat than fresh.
 PLACED = 0.03
 GUESSES = ((pi / 2, 0.1), (0.94, 0.12), (0.0, 0.4), (0.0, 0.05), (0.0, 0.1), (0.0, 0.05))
-SLIDE, VEER, SCALE_WANDER, DRIFT_WANDER = 0.0002, 0.002, 0.00003, 0.0005  # variances a metre
+SLIDE, VEER, SCALE_WANDER, DRIFT_WANDER = 0.0002, 0.004, 0.00003, 0.0005  # variances a metre
 TURN_SLIDE, TURN_VEER = 0.00003, 0.001  # and for each radian turned
 GATE, GATE_SPREADS = 0.03, 3.0
 CLEARLY = 4.0  # twice the logarithm of the odds for the nearest line against the next
@@ -39,7 +39,7 @@ class Place:
     cell: float
     speed: float = 0.0  # as last reckoned
     turn_rate: float = 0.0
-    misfits: float = 0.0  # the share of recent near echoes that were from no line of the grid
+    misfits: float = 0.0  # about the share of what it has lately sensed that was not on the grid
 
 
 def new_place(cell: float, x: int, y: int) -> Place:
