@@ -1,0 +1,43 @@
+"""The rules in docs/source.md, and the links between the pages."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+CONTROLLER = ROOT / "controller" / "tropism"
+
+
+@pytest.mark.parametrize(
+    ("imported", "importers"),
+    [
+        ("tropism_sim", {"cli"}),
+        ("tropism.cli", {"cli", "__main__.py"}),
+        ("tropism.web", {"cli", "web"}),
+        ("tropism.setup", {"cli", "setup"}),
+    ],
+)
+def test_imports_run_one_way(imported, importers):
+    assert who_imports(imported) <= importers
+
+
+def test_brains_import_no_board():
+    assert "brains" not in who_imports("tropism.boards") | who_imports("tropism.loop")
+
+
+def who_imports(package):
+    found = re.compile(rf"^ *(from|import) {package}\b", re.M)
+    paths = [path for path in CONTROLLER.rglob("*.py") if found.search(path.read_text())]
+    return {path.relative_to(CONTROLLER).parts[0] for path in paths}
+
+
+def test_every_link_leads_somewhere():
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / name if name else page
+            assert target.exists(), (page, name)
+            if anchor:
+                titles = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
+                slugs = [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
+                assert anchor in slugs, (page, name, anchor)
