@@ -20,6 +20,7 @@ bench: .venv/.test
 	$(BIN)/pip install -q "pip>=25.1" && $(BIN)/pip install -q --group bench
 	$(BIN)/python benchmarks/scores.py $(DATA)
 	PYTHONPATH=tests $(BIN)/python benchmarks/timing.py
+	PYTHONPATH=tests $(BIN)/python benchmarks/commands.py
 	PYTHONPATH=tests $(BIN)/python benchmarks/link.py
 	PYTHONPATH=tests $(BIN)/python benchmarks/setting_up.py
 	PYTHONPATH=tests $(BIN)/python benchmarks/watching.py

@@ -141,12 +141,12 @@ def stops() -> None:
         print(f"Motors off after {mishap}: worst of 10, {max(times) * 1e3:.0f} ms")
 
 
-def command(*words: str, cores: int = 2) -> tuple[float, float]:
+def command(*words: object, cores: int = 2) -> tuple[float, float]:
     """Its seconds, and the megabytes of its largest process."""
     with tempfile.TemporaryDirectory() as folder:
         began = time.perf_counter()
         process = subprocess.Popen(
-            [sys.executable, "-m", "tropism", *words],
+            [sys.executable, "-m", "tropism", *map(str, words)],
             cwd=folder,
             stdout=subprocess.DEVNULL,
             preexec_fn=lambda: os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores]),
@@ -155,16 +155,6 @@ def command(*words: str, cores: int = 2) -> tuple[float, float]:
         return time.perf_counter() - began, usage.ru_maxrss / 1000
 
 
-def commands() -> None:
-    for words in (
-        "sim lamp",
-        "sim maze",
-        "score lamp boxes --runs 200",
-        "score maze maze --runs 200",
-    ):
-        print(f"tropism {words}: {min(command(*words.split())[0] for _ in range(3)):.2f} s")
-
-
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("ticks", "commands", "stops", "memory", "reactions"):
+    for part in sys.argv[1:] or ("ticks", "stops", "memory", "reactions"):
         globals()[part]()

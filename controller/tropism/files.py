@@ -59,7 +59,7 @@ def decode(data: bytes, path: Path) -> str:
 
 
 def read_text(path: Path) -> str:
-    return "\n".join(decode(read_bytes(path), path).splitlines()) + "\n"
+    return "\n".join(decode(read_bytes(path), path).splitlines()).replace("\xa0", " ") + "\n"
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -205,3 +205,22 @@ def test_bad_settings(robot, settings, message):
 def test_it_names_the_sonar_that_it_lacks():
     with pytest.raises(tropism.BadInput, match=r"range sensor .* to the left"):
         tropism.load_brain("explore", small_robot("range_front", "range_right"))
+
+
+NUMBERS = st.one_of(st.integers(-2, 70), st.floats(), st.text("0123,x[] .", max_size=6), st.none())
+
+
+@given(
+    st.dictionaries(
+        st.sampled_from(["size", "start", "goal"]),
+        NUMBERS | st.lists(st.integers(0, 66), max_size=4),
+    ),
+    st.booleans(),
+)
+def test_any_brief_is_refused_or_gives_a_map_that_reads_back(robot, settings, mapped):
+    try:
+        brain = tropism.load_brain("explore", robot, map=RING if mapped else None, **settings)
+    except tropism.BadInput as error:
+        assert str(error).startswith("explore: ")
+    else:
+        assert parse_maze(brain.keep(brain.new_memory()), "map").width <= 64

@@ -88,7 +88,7 @@ def test_unreadable_files_are_refused(tmp_path, data, message):
 VALUES = ["-1", "1e400", "true", '"x"', "[]", "[1]", "{}", "{ a = 1 }", "2020-01-01", "9" * 400]
 
 
-@given(st.sampled_from(["reference", "lamp", "maze", "rules", "neuron"]), st.data())
+@given(st.sampled_from(["reference", "lamp", "maze", "explore", "rules", "neuron"]), st.data())
 def test_any_wrong_value_loads_or_is_refused_cleanly(robot, tmp_path_factory, preset, data):
     text = (PRESETS / f"{preset}.toml").read_text()
     spot = data.draw(st.sampled_from(list(re.finditer(r'(?<== )([-\d.]+|"\w+"|\{.*\})', text))))
@@ -132,3 +132,8 @@ def test_a_failed_write_keeps_the_old_file(tmp_path):
         file.write(b"new")
         raise ZeroDivisionError
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a.svg": "old"}
+
+
+def test_no_break_spaces_from_a_web_page_are_spaces(robot, edited):
+    pasted = tropism.load_brain(edited("lamp", " = ", "\xa0=\xa0"), robot)
+    assert pasted.settings == tropism.load_brain("lamp", robot).settings

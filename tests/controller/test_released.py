@@ -19,3 +19,15 @@ def test_format_1_robots_brains_and_worlds_still_reach_the_goal(name):
     assert board.reached
     assert [wiring.via for wiring in robot.wiring.all()] == ["gpio", "uno", "pico"]
     assert (robot.motors.idle, robot.track) == (pytest.approx(0.1), 0.13)
+
+
+def test_a_format_1_explorer_follows_its_map():
+    robot = tropism.load_robot(FORMAT_1 / "reference.toml")
+    board = SimBoard(robot, load_world(FORMAT_1 / "map.txt"), 1, stop_at_goal=False)
+    result = tropism.run(robot, tropism.load_brain(FORMAT_1 / "explore.toml", robot), board)
+    assert result.reason == "goal" and board.in_goal
+
+
+def test_a_format_1_log_opens_whole():
+    found = tropism.replay(FORMAT_1 / "log.jsonl")
+    assert (found.ticks, found.seconds, found.reason) == (11, pytest.approx(0.2), "time")
