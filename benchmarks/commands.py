@@ -84,7 +84,9 @@ def calls(folder: Path) -> None:
 
 def download(folder: Path) -> None:
     pip = [sys.executable, "-m", "pip", "-q"]
-    subprocess.run([*pip, "wheel", "--no-deps", "-w", folder, Path(__file__).parents[1]], check=True)
+    subprocess.run(
+        [*pip, "wheel", "--no-deps", "-w", folder, Path(__file__).parents[1]], check=True
+    )
     for version in ("3.11", "3.13"):
         pi = ["--platform=manylinux2014_aarch64", "--platform=manylinux_2_28_aarch64"]
         pi += ["--only-binary=:all:", "--python-version", version, "-d", folder / version]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from tropism.boards.gpio.pins import MockPins, busy
+from tropism.boards.gpio.pins import MockPins, busy, no_pins
 from tropism.boards.serial.protocol import VERSION, Status
-from tropism.errors import BadInput, Fault, suggest
+from tropism.errors import BadInput, suggest
 from tropism.setup import doctor
 from tropism.setup.computer import Computer
 from tropism.setup.wires import boot_line
@@ -51,7 +51,7 @@ class SimComputer(Computer):
         if "mock-pins" in self._faults:
             raise MockPins
         if self._faults & {"no-lgpio", "hidden-lgpio"}:
-            raise Fault("No module named 'lgpio'")
+            raise no_pins("lgpio: No module named 'lgpio'")
         return "LGPIOFactory"
 
     def try_pins(self, robot: Robot) -> None:

@@ -1,5 +1,6 @@
 """The motors stop whatever becomes of the program. These need real processes, and so real time."""
 
+import json
 import os
 import signal
 import sys
@@ -108,13 +109,63 @@ def test_capacitor_timing_keeps_working_under_lgpio(pi, edited):
     program = f"""
 import tropism
 board = tropism.open_board(tropism.load_robot({str(path)!r}))
-print(*sorted(board.read().readings["light_left"].value for _ in range(9)))
+frames = [board.read().readings for _ in range(30)]
+print(*sorted([frame["light_left"].value for frame in frames if "light_left" in frame][-9:]))
 board.close()
 """
     code, output = pi.finish("-c", program)
     assert code == 0, output
     ohms = 0.004 / 0.693e-6
     assert float(output.split()[4]) == pytest.approx(2200 / (2200 + ohms), abs=0.02)
+
+
+def test_every_sensor_reads_truly_under_lgpio(pi, robot):
+    program = f"""
+import json, lgpio, tropism
+lgpio.ECHOES.update({{23: 2 * 0.5 / 343, 19: 2 * 1.5 / 343}})
+lgpio.GROUNDED.add({robot.wired("gpio").sensors["near_left"].pin})
+lgpio.CHANNELS[:2] = 1023, 341
+board = tropism.open_board(tropism.load_robot())
+while len(readings := board.read().readings) < 7:
+    pass
+print(json.dumps({{name: reading.value for name, reading in readings.items()}}))
+board.close()
+"""
+    ranges = {"range_front": 0.5, "range_left": 1.5, "range_right": float("inf")}
+    others = {"near_left": 1, "near_right": 0, "light_left": 1, "light_right": 1 / 3}
+    assert json.loads(pi.finish("-c", program)[1]) == pytest.approx(ranges | others, abs=1e-4)
+
+
+def test_a_button_starts_it_under_lgpio_and_no_capacitor_is_timed_till_then(pi, edited):
+    path = edited(
+        "reference", "channel = 0", "pin = 16", "[wiring.gpio]", "[wiring.gpio]\nbutton = 4"
+    )
+    program = f"""
+import lgpio, tropism
+board = tropism.open_board(tropism.load_robot({str(path)!r}))
+drive, ticks = board._board.drive, []
+def press(*duties):
+    ticks.append(lgpio._lines[16].released)
+    lgpio.GROUNDED = {{4}} if 10 < len(ticks) < 20 else set()
+    drive(*duties)
+board._board.drive = press
+print("light_left" in board.read().readings, any(ticks[:10]), len(ticks) > 20)
+board.close()
+"""
+    assert pi.finish("-c", program) == (0, "True False True\n")
+
+
+def test_the_board_opens_again_after_its_guard_has_died(pi):
+    program = """
+import contextlib, tropism
+robot = tropism.load_robot()
+with contextlib.suppress(tropism.Fault):
+    tropism.run(robot, lambda senses: (0.3, 0), tropism.open_board(robot))
+print(tropism.run(robot, lambda senses: None, tropism.open_board(robot)).reason)
+"""
+    process = pi.driving("-c", program)
+    os.kill(guard_of(process), signal.SIGKILL)
+    assert process.communicate(timeout=30)[0] == "done\n" and pi.low
 
 
 def test_a_pause_is_not_blamed_on_a_sensor(pi):

@@ -115,6 +115,7 @@ class Canned:
         return self.data
 
     def write(self, data):
+        assert b"$" in self.data, "it spoke first, perhaps to a bootloader"
         return len(data)
 
     def close(self):
@@ -251,7 +252,7 @@ def test_stop_reaches_a_run_that_is_still_connecting(tmp_path):
     with closing(Pi(tmp_path)) as pi:
         ends = os.openpty()
         process = pi.start(*RUN, "--via", "uno", "--port", os.ttyname(ends[1]))
-        assert b"$H" in os.read(ends[0], 100)
+        pi.wait(lambda: list(pi.folder.glob("tropism-run-*/stop")))
         assert pi.finish("-m", "tropism", "stop")[0] == 0
         assert "stopped by tropism stop" in process.communicate(timeout=30)[0]
         os.close(ends[0]), os.close(ends[1])

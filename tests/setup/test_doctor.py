@@ -11,7 +11,7 @@ from tropism.setup.wires import boot_line
 
 AS_A_PI = """
 import sys, tropism.cli, tropism.setup.doctor as doctor
-open("model", "w").write("Raspberry Pi 4\\0")
+open("model", "w").write("Raspberry Pi 5\\0")
 doctor.MODEL = "model"
 tropism.cli.main(["doctor", "--robot", "reference"])
 """

@@ -4,28 +4,38 @@ A line belongs to one process at a time, even a frozen one. An output stays as i
 process dies. A change of direction cancels edge alerts. Importing it makes a file in the working
 directory. Each output's duty is appended to a file in $LGPIO_STANDIN, with the time.
 
-The robot is the reference one, with nothing in sight. Any pin that is emptied and let go has a
-capacitor on it, which fills in CHARGE seconds.
+Alerts come late, on one thread, which an exception kills. The header is on chip 15, as on a Pi 5
+with some kernels.
+
+The robot is the reference one. Any pin that is emptied and let go has a capacitor on it, which
+fills in CHARGE seconds. A program may change ECHOES, GROUNDED and CHANNELS.
 """
 
 import fcntl
 import os
+import threading
 import time
 from pathlib import Path
+from queue import PriorityQueue
 
 import gpiozero.pins.local
 
-gpiozero.pins.local.get_pi_revision = lambda: 0xC03111  # a Pi 4
+gpiozero.pins.local.get_pi_revision = lambda: 0xC04170  # a Pi 5
 Path(".lgd-nfy0").touch(exist_ok=False)
 
 SET_PULL_UP, SET_PULL_DOWN, SET_PULL_NONE = 32, 64, 128
 RISING_EDGE, FALLING_EDGE, BOTH_EDGES = 1, 2, 3
 ECHO_OF = {23: 24, 19: 26, 20: 21}
-CHARGE = 0.004
+CHARGE, LATE = 0.004, 0.0005
+CHIPS = {11: "gpio-brcmstb@107d508500", 15: "pinctrl-rp1"}
+ECHOES = dict.fromkeys(ECHO_OF, 0.038)  # seconds, by trigger
+GROUNDED = set()
+CHANNELS = [300] * 8
 
 _FOLDER = Path(os.environ["LGPIO_STANDIN"])
 _lines = {}
 _callbacks = []
+_alerts = PriorityQueue()
 
 
 class error(Exception):
@@ -46,7 +56,9 @@ class _Line:
         self.file.write(f"{time.monotonic()} {duty}\n")
 
 
-def _claim(gpio, mode, flags):
+def _claim(handle, gpio, mode, flags):
+    if handle != 15:
+        raise error("'GPIO not allocated'")
     line = _lines[gpio] = _lines.get(gpio) or _Line(gpio)
     if line.mode != mode:
         if line.mode == "output":
@@ -57,7 +69,13 @@ def _claim(gpio, mode, flags):
 
 
 def gpiochip_open(chip):
-    return 0
+    if chip not in CHIPS:
+        raise error("'can not open gpiochip'")
+    return chip
+
+
+def gpio_get_chip_info(handle):
+    return [0, 54, f"gpiochip{handle}", CHIPS[handle]]
 
 
 def gpiochip_close(handle):
@@ -65,16 +83,16 @@ def gpiochip_close(handle):
 
 
 def gpio_claim_input(handle, gpio, lFlags=0):
-    _claim(gpio, "input", lFlags)
+    _claim(handle, gpio, "input", lFlags)
 
 
 def gpio_claim_output(handle, gpio, level=0, lFlags=0):
     if gpio not in _lines or _lines[gpio].mode != "output":
-        _claim(gpio, "output", lFlags).put(level)
+        _claim(handle, gpio, "output", lFlags).put(level)
 
 
 def gpio_claim_alert(handle, gpio, eFlags, lFlags=0):
-    _claim(gpio, "alert", lFlags)
+    _claim(handle, gpio, "alert", lFlags)
 
 
 def gpio_free(handle, gpio):
@@ -87,7 +105,9 @@ def gpio_get_mode(handle, gpio):
 
 def gpio_read(handle, gpio):
     line = _lines[gpio]
-    return line.duty if line.mode == "output" else int(line.flags == SET_PULL_UP)
+    if line.mode == "output":
+        return line.duty
+    return int(line.flags == SET_PULL_UP and gpio not in GROUNDED)
 
 
 def gpio_write(handle, gpio, level):
@@ -98,7 +118,7 @@ def gpio_write(handle, gpio, level):
     if fell and gpio in ECHO_OF:
         now = time.monotonic()
         _alert(ECHO_OF[gpio], 1, now)
-        _alert(ECHO_OF[gpio], 0, now + 0.038)
+        _alert(ECHO_OF[gpio], 0, now + ECHOES[gpio])
 
 
 def tx_pwm(handle, gpio, pwm_frequency, pwm_duty_cycle):
@@ -117,7 +137,6 @@ class callback:
         self.gpio, self.func = gpio, func
         _callbacks.append(self)
         if _lines[gpio].released:
-            time.sleep(CHARGE)
             _alert(gpio, 1, _lines[gpio].released + CHARGE)
 
     def cancel(self):
@@ -125,9 +144,22 @@ class callback:
 
 
 def _alert(gpio, level, at):
-    for each in _callbacks:
-        if each.gpio == gpio and _lines[gpio].mode == "alert":
-            each.func(0, gpio, level, int(at * 1e9))
+    if gpio in _lines and _lines[gpio].mode == "alert":
+        _alerts.put((at, gpio, level))
+
+
+def _deliver():
+    while True:
+        at, gpio, level = alert = _alerts.get()
+        if time.monotonic() < at + LATE:
+            _alerts.put(alert)
+            time.sleep(LATE)
+            continue
+        for each in [each for each in _callbacks if each.gpio == gpio]:
+            each.func(15, gpio, level, int(at * 1e9))
+
+
+threading.Thread(target=_deliver, daemon=True).start()
 
 
 def spi_open(port, device, baud, flags):
@@ -139,4 +171,5 @@ def spi_close(handle):
 
 
 def spi_xfer(handle, data):
-    return len(data), bytearray([0, 1, 44])
+    assert len(data) == 3 and data[0] == 1 and data[1] & 0x80  # an MCP3008, single-ended
+    return 3, bytearray([0, *divmod(CHANNELS[data[1] >> 4 & 7], 256)])

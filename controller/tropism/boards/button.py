@@ -39,12 +39,18 @@ class Buttoned:
     def read(self) -> Frame | None:
         if not self._started:
             # A button that is down from the start, as a shorted one is, starts nothing.
-            steps = (False, STEADY), (True, STEADY), (False, HANDS_CLEAR)
-            if not all(self._wait(down, seconds) for down, seconds in steps):
+            self._doze(True)
+            pressed = self._wait(False, STEADY) and self._wait(True, STEADY)
+            self._doze(False)
+            if not (pressed and self._wait(False, HANDS_CLEAR)):
                 return None
             self._started = True
         frame = self._board.read()
         return None if frame is None or is_down(frame) else frame
+
+    def _doze(self, dozing: bool) -> None:
+        if hasattr(self._board, "dozing"):
+            self._board.dozing = dozing
 
     def _wait(self, down: bool, seconds: float) -> bool:
         since = None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 from contextlib import closing, suppress
+from glob import glob
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,9 +30,9 @@ class Computer:
         return os.path.exists(path)
 
     def missing_group(self, device: str) -> str | None:
-        """The group that this user would need, to use a device."""
-        usable = not self.exists(device) or os.access(device, os.R_OK | os.W_OK)
-        return None if usable else Path(device).group()
+        """The group that this user would need, to use every device that matches."""
+        barred = [path for path in glob(device) if not os.access(path, os.R_OK | os.W_OK)]
+        return Path(barred[0]).group() if barred else None
 
     def is_running(self, program: str) -> bool:
         return any(

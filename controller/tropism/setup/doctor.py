@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 MODEL = "/proc/device-tree/model"
 CONFIG = "/boot/firmware/config.txt"
 APT_LGPIO = "/usr/lib/python3/dist-packages/lgpio.py"
-GPIO_CHIP, SPI_BUS = "/dev/gpiochip0", "/dev/spidev0.0"
+GPIO_CHIP, SPI_BUS = "/dev/gpiochip*", "/dev/spidev0.0"
 
 NO_ROBOT = Finding(
     "robot",
@@ -87,8 +87,8 @@ def _pi(computer: Computer, model: str, robot: Robot | None) -> Iterator[Finding
     except MockPins as error:
         yield _from_error("pin factory", error)
         return
-    except Fault:
-        yield _no_lgpio(computer, FAULT, "gpiozero cannot load it, so no pin can be used.")
+    except Fault as error:
+        yield _no_lgpio(computer, FAULT, str(error).splitlines()[0])
         return
     yield Finding("pin factory", FINE, factory)
     if factory == "LGPIOFactory":

@@ -23,8 +23,7 @@ POPULATION = 64
 WORLDS = 16  # for each generation
 HEAT = 128  # the most members in one task
 SURVIVE = 0.25
-BUDGET = 50_000_000  # steps: about a minute's work on two cores, compiled
-FINALISTS, FINAL_WORLDS = 6, 160
+FINALISTS, FINAL_WORLDS = 6, 400
 BY_LUCK = 0.02  # the start is kept unless it is beaten by more than this
 
 
@@ -33,7 +32,8 @@ class Search(BaseModel):
 
     plan: str  # a digest of what was asked for
     seed: int
-    generations: int | None  # otherwise it goes on until the budget is spent
+    generations: int | None  # otherwise it goes on until its budget of steps is spent
+    budget: int
     population: list[list[FiniteFloat]]  # a row for each gene
     steps: float = 0.0
     best: list[FiniteFloat] = []  # each generation's costs
@@ -41,14 +41,20 @@ class Search(BaseModel):
 
     @property
     def progress(self) -> float:
-        return len(self.best) / self.generations if self.generations else self.steps / BUDGET
+        return len(self.best) / self.generations if self.generations else self.steps / self.budget
 
 
 def begin(plan: str, genome: Genome, seed: int, generations: int | None, size: int) -> Search:
     rng = np.random.default_rng([seed, 0])
     population = rng.uniform(-genome.spread, genome.spread, (genome.size, size))
     population[:, 0] = 0.0
-    return Search(plan=plan, seed=seed, generations=generations, population=population.tolist())
+    return Search(
+        plan=plan,
+        seed=seed,
+        generations=generations,
+        budget=genome.budget,
+        population=population.tolist(),
+    )
 
 
 def go_on(search: Search, genome: Genome, judge: Judge, loop_hz: float) -> Iterator[Search]:
@@ -72,7 +78,8 @@ def winner(search: Search, judge: Judge) -> Array:
     survivors = population[:, : max(round(population.shape[1] * SURVIVE), 1)]
     start = np.zeros(len(population))
     finalists = np.column_stack([start, survivors.mean(axis=1), survivors[:, :FINALISTS]])
-    costs, _ = _costs(finalists, judge, np.random.default_rng([search.seed, 2]), FINAL_WORLDS)
+    worlds = min(FINAL_WORLDS, WORLDS * len(search.best))
+    costs, _ = _costs(finalists, judge, np.random.default_rng([search.seed, 2]), worlds)
     costs[0] -= BY_LUCK
     return finalists[:, costs.argmin()]
 

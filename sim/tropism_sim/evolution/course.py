@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from tropism_sim.worlds.world import World
 
 # Time costs its logarithm, so that a tenth longer costs about 0.1.
-TOUCH = 2.0
 MISS = 4.0
 TIME_SHARE = 0.25  # of what the world allows; a run that is slower still counts as a miss
 WORST = Wear(lag=1.6, beam=0.7, battery=0.8, edges=0.3)
@@ -69,7 +68,11 @@ class Course:
         truth, reached_at = finish.sim.truth, finish.sim.reached_at
         ideal = max(board.world.ideal_distance or 1.0, 0.1) / self.robot.motors.top_speed
         if reached_at < inf:
-            return log(max(reached_at / ideal, 1.0)) + TOUCH * bool(truth.contacts)
+            return log(max(reached_at / ideal, 1.0)) + self.genome.touch * bool(truth.contacts)
         goals = [zone[:2] for zone in board.rig.zones]
         start, end = (min(dist((at.x, at.y), g) for g in goals) for at in (board.pose, truth))
-        return log(max(allowed / ideal, 1.0)) + TOUCH + MISS * (1 + min(end / (start + 0.1), 2)) / 2
+        return (
+            log(max(allowed / ideal, 1.0))
+            + self.genome.touch
+            + MISS * (1 + min(end / (start + 0.1), 2)) / 2
+        )

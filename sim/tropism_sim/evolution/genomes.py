@@ -38,6 +38,8 @@ class SettingsGenome:
     """A gene for each setting of the drives that are on. It multiplies that setting."""
 
     spread, mutation = 0.3, (0.2, 0.05)  # at the start, and then at the start and the end
+    budget = 36_000_000  # steps: about a minute's work on two cores, compiled
+    touch = 8.0  # a blend seldom touches anything, so a little speed must not buy that
 
     def __init__(self, brain: Brain, robot: Robot) -> None:
         self.brain, self._places = brain, {}
@@ -71,6 +73,8 @@ class SettingsGenome:
 
 class WeightsGenome:
     """A gene for each weight, to which it is added."""
+
+    budget, touch = 65_000_000, 2.0
 
     def __init__(self, brain: Brain) -> None:
         self.brain, self._first = brain, np.array(brain.settings.weights.genes, float)

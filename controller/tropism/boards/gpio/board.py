@@ -32,6 +32,8 @@ def motor_wires(robot: Robot) -> Wires:
 
 
 class GpioBoard:
+    dozing = False  # lgpio leaks memory at each timing of a capacitor, so a long wait does none
+
     def __init__(
         self,
         robot: Robot,
@@ -57,7 +59,7 @@ class GpioBoard:
         self._next_ping = self._next_tick if turns else inf
 
     def read(self) -> Frame:
-        for part in self._parts.values():
+        for part in () if self.dozing else self._parts.values():
             part.prepare()
         due = max(self._next_tick, self._clock.monotonic())
         while self._next_ping < due:

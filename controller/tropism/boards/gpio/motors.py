@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from typing import Any
 
-from tropism.boards.gpio.pins import Factory, Pin, claim
+from tropism.boards.gpio.pins import Factory, Pin, claim, let_go
 
 Wires = Mapping[str, Any]  # [wiring.gpio] as plain data, which can be handed to the guard
 
@@ -42,10 +42,10 @@ class Motors:
         self._right.drive(right)
 
     def close(self) -> None:
-        """Leave every pin driven low. Closing a pin, as gpiozero does at exit, lets it float."""
+        """Leave every pin driven low."""
         with ExitStack() as steps:  # each step is taken, last first, even if another fails
             for pin in self._pins:
-                steps.callback(self._factory.pins.pop, pin.info, None)
+                steps.callback(let_go, self._factory, pin)
                 steps.callback(setattr, pin, "state", False)
                 steps.callback(setattr, pin, "frequency", None)  # this may leave the pin high
             self._pins = []

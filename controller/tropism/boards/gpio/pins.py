@@ -1,6 +1,8 @@
 """Getting hold of gpiozero's pins, with errors that say why not."""
 
 import contextlib
+import os
+import sys
 import tempfile
 import warnings
 from typing import Any
@@ -12,12 +14,11 @@ from tropism.errors import Fault
 Factory = Any  # gpiozero has no type annotations
 Pin = Any
 
+MOST_CHIPS = 64
 _LIKELY_OWNERS = {
-    range(
-        7, 12
-    ): "SPI has it. Turn SPI off (sudo raspi-config nonint do_spi 1), or use another pin",
-    range(14, 16): "the serial port has it. Turn that off in raspi-config, or use another pin",
-    range(4, 5): "1-Wire has it. Turn that off in raspi-config, or use another pin",
+    range(7, 12): "SPI has it. Turn SPI off (sudo raspi-config nonint do_spi 1)",
+    range(14, 16): "the serial port has it. Turn that off in raspi-config",
+    range(4, 5): "1-Wire has it. Turn that off in raspi-config",
 }
 
 
@@ -40,18 +41,43 @@ def open_factory() -> Factory:
     ):
         warnings.simplefilter("always")
         try:
+            if not os.environ.get("GPIOZERO_PIN_FACTORY"):
+                Device.pin_factory = Device.pin_factory or _lgpio_factory()
             Device.ensure_pin_factory()
         except Exception as error:
-            raise _no_pins(tried[0].message if tried else error) from error
+            raise no_pins(tried[0].message if tried else error) from error
     kinds = {kind.__name__ for kind in type(Device.pin_factory).__mro__}
     if "MockFactory" in kinds:
         raise MockPins
     if "NativeFactory" in kinds:
-        raise _no_pins(tried[0].message if tried else "its native pins have no PWM")
+        raise no_pins(tried[0].message if tried else "its native pins have no PWM")
     return Device.pin_factory
 
 
-def _no_pins(cause: object) -> Fault:
+def _lgpio_factory() -> Factory | None:
+    """gpiozero looks for the header only on chips 0 and 4, and some kernels number it otherwise."""
+    with contextlib.suppress(ImportError):
+        import lgpio
+        from gpiozero.pins.lgpio import LGPIOFactory
+
+        for chip in range(MOST_CHIPS):
+            with contextlib.suppress(lgpio.error):
+                handle = lgpio.gpiochip_open(chip)
+                label = lgpio.gpio_get_chip_info(handle)[3]
+                lgpio.gpiochip_close(handle)
+                if label.startswith("pinctrl-"):
+                    return LGPIOFactory(chip)
+    return None
+
+
+def let_go(factory: Factory, pin: Pin) -> None:
+    """Leave an output as it is, for another process to take. Closing it would let it float."""
+    factory.pins.pop(pin.info, None)
+    if type(factory).__name__ == "LGPIOFactory":
+        sys.modules["lgpio"].gpio_free(factory._handle, pin._number)
+
+
+def no_pins(cause: object) -> Fault:
     return Fault(
         f"gpiozero cannot reach any pins ({str(cause).removeprefix('Falling back from ')}).\n"
         "On a Raspberry Pi it needs python3-lgpio, and for the commands: tropism doctor\n"
@@ -67,7 +93,8 @@ def claim(factory: Factory, number: int) -> Pin:
 
 
 def busy(number: int, cause: object) -> Fault:
-    owner = next((f"Otherwise {t}." for pins, t in _LIKELY_OWNERS.items() if number in pins), "")
+    owners = [text for pins, text in _LIKELY_OWNERS.items() if number in pins]
+    owner = f"Otherwise {owners[0]}, or use another pin." if owners else ""
     return Fault(
         f"GPIO {number} cannot be used: {cause}.\n"
         "A program probably holds it, such as a run that is paused or going. "

@@ -117,18 +117,20 @@ class CapacitorLight(Part):
         self._reading: Reading | None = None
         self._charging = False
         self._began = self._began_ticks = 0.0
+        self._pin.when_changed = self._edge
 
     def prepare(self) -> None:
         if self._charging:
             return
-        # lgpio forgets the edge callback when a pin changes direction, so set it every time.
-        self._pin.when_changed = None
+        # lgpio stops reporting edges when a pin changes direction. Clearing `when_changed` to
+        # start it again could kill lgpio's one thread, if an edge were on its way.
+        self._pin._disable_event_detect()
         self._pin.output_with_state(False)
         self._clock.sleep(DISCHARGE)
         self._pin.function = "input"
         self._began, self._began_ticks = self._clock.monotonic(), self._factory.ticks()
         self._charging = True
-        self._pin.when_changed = self._edge
+        self._pin._enable_event_detect()
         if self._pin.state:  # so bright that it filled before the callback was in place
             self._edge(self._factory.ticks(), True)
 

@@ -9,8 +9,6 @@ from contextlib import ExitStack, contextmanager, suppress
 from math import inf
 from typing import TYPE_CHECKING, Protocol
 
-from serial import SerialTimeoutException
-
 from tropism.boards import Clock, Frame, Reading, limit_duties
 from tropism.boards.serial import protocol
 from tropism.boards.serial.ports import find_port, open_port
@@ -26,7 +24,6 @@ if TYPE_CHECKING:
     from tropism.wiring import Wiring
 
 CONNECT_TIME = 5.0  # opening the port reboots an Arduino, which is then deaf for up to 2 s
-HELLO_EVERY = 0.05
 SILENCE = 0.25
 
 _REBOOTED = (
@@ -71,7 +68,7 @@ class SerialBoard:
         self._lines = protocol.Lines()
         self._readings: dict[str, Reading] = {}
         self._elapsed_us = self._commands = 0
-        self._ended = False
+        self._greeted = self._ended = False
         self._opened = ExitStack()
         self._opened.callback(port.close)
         try:
@@ -87,21 +84,22 @@ class SerialBoard:
             raise self._end(ASKED)
 
     def _connect(self) -> Report:
+        """It speaks only when spoken to. A bootloader could take a hello for an order to erase,
+        and a Pico that runs something else leaves it unread, which holds up closing the port.
+        """
         hello = protocol.hello(self._robot, self.wiring, self._session)
-        began, next_hello = self._clock.monotonic(), -inf
-        while (now := self._clock.monotonic()) < began + CONNECT_TIME:
+        deadline = self._clock.monotonic() + CONNECT_TIME
+        while self._clock.monotonic() < deadline:
             self._heed_stop()
-            if now >= next_hello:
-                # A Pico that is running something else soon stops taking input.
-                with self._linked() as port, suppress(SerialTimeoutException):
-                    port.write(hello)
-                next_hello = now + HELLO_EVERY
-            for message in self._receive()[0]:
+            for message in (messages := self._receive()[0]):
                 if isinstance(message, Status):
                     self._check_firmware(message)
-                    next_hello = min(next_hello, now + HELLO_EVERY / 5)  # it is listening now
                 elif self._is_ours(message):
                     return message
+            if messages:
+                self._greeted = True
+                with self._linked() as port:
+                    port.write(hello)
         raise Fault(
             f"The board did not answer within {CONNECT_TIME:g} s.\n"
             f"Put the firmware on it: tropism flash --via {self.wiring.via}"
@@ -190,7 +188,8 @@ class SerialBoard:
         self._ended = True
         # If this is lost, or the port has gone, the last command expires anyway.
         with suppress(Exception), self._opened:
-            self._port.write(seal("Q", self._session))
+            if self._greeted:
+                self._port.write(seal("Q", self._session))
 
     def _end(self, message: str) -> Fault:
         self._ended = True
