@@ -62,8 +62,7 @@ def furnish(folder: Path) -> None:
 
 
 def timed(words: str, folder: Path) -> str:
-    seconds, megabytes = min(command(*words.format(folder).split()) for _ in range(2))
-    return f"{seconds:.2f} s, {megabytes:.0f} MB"
+    return f"{min(command(*words.format(folder).split())[0] for _ in range(3)):.2f} s"
 
 
 def calls(folder: Path) -> None:

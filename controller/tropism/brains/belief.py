@@ -36,10 +36,11 @@ def spread_of(belief: Belief, i: int) -> float:
 def inherit(belief: Belief, i: int, j: int, share: float) -> None:
     """Quantity i takes on this share of any error in quantity j."""
     doubt, size = belief.doubt, len(belief.value)
+    own, other = i * size, j * size
+    variance = doubt[own + i] + share * (2.0 * doubt[own + j] + share * doubt[other + j])
     for k in range(size):
-        doubt[i * size + k] += share * doubt[j * size + k]
-    for k in range(size):
-        doubt[k * size + i] += share * doubt[k * size + j]
+        doubt[own + k] = doubt[k * size + i] = doubt[own + k] + share * doubt[other + k]
+    doubt[own + i] = variance
 
 
 def observe(belief: Belief, i: int, error: float, spread: float) -> None:

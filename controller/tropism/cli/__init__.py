@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 import click
 
 from tropism.errors import BadInput, Fault, suggest
+from tropism.startup import importing
 
 # The summaries are here so that `--help` need import no verb.
 SECTIONS = {
@@ -52,7 +53,8 @@ class Verbs(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in VERBS:
             ctx.fail(f"There is no command called {cmd_name}. {suggest(cmd_name, VERBS)}")
-        command: click.Command = getattr(import_module(f"tropism.cli.{cmd_name}"), cmd_name)
+        with importing():
+            command: click.Command = getattr(import_module(f"tropism.cli.{cmd_name}"), cmd_name)
         details = getattr(command.callback, "__doc__", None) or ""
         command.help = f"{VERBS[cmd_name]}\n\n    {details}"
         return command

@@ -39,7 +39,7 @@ def replay(
             raise BadInput(f"--out {out} is the log itself. Choose another name.")
         export(log, out)
         click.echo(f"Wrote {out}.", err=as_json)
-        if log.header.brain is None and not brain_name:
+        if not (brain_name or settings or watch or listen or (as_json and log.header.brain)):
             return
     other: Brain | None = None
     if brain_name or settings:

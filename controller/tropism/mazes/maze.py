@@ -53,11 +53,11 @@ class Maze:
     def right_hand(self) -> tuple[int, Cell] | None:
         """The same for a hand on the right wall, or None where that never arrives."""
         cell, way = self.start, 0
-        for moves in range(4 * self.width * self.height + 1):
-            if cell in self.goals:
-                return moves, cell
-            ways = [w % 4 for w in (way + 1, way, way + 3, way + 2) if self.is_open(cell, w % 4)]
-            if not ways:
-                break
-            cell, way = beyond(cell, ways[0]), ways[0]
-        return None
+        walked: set[tuple[Cell, int]] = set()
+        while cell not in self.goals:
+            ways = (w % 4 for w in (way + 1, way, way + 3, way + 2) if self.is_open(cell, w % 4))
+            if (way := next(ways, -1)) < 0 or (cell, way) in walked:
+                return None
+            walked.add((cell, way))
+            cell = beyond(cell, way)
+        return len(walked), cell

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from tropism.startup import importing
 from tropism.step import new_state
 from tropism_sim.racing.compiler import cache_folder, racer
 from tropism_sim.racing.race import Rules, race_each
@@ -65,7 +68,8 @@ class Field:
                 say("Compiling. This takes up to half a minute, once for each brain and robot.")
             self.compiled = True
             try:
-                self.race(board, 0.0)
+                with importing() if warm and "numba" not in sys.modules else nullcontext():
+                    self.race(board, 0.0)
             except Exception as error:  # numba raises many kinds
                 self.compiled = False
                 say(f"Numba could not compile it, {slowly}\n{str(error).strip()[:600]}")
