@@ -93,8 +93,8 @@ def knocked(seed, least, most):
     return "reached" if reached else "wrong cell" if reason == "goal" else reason
 
 
-def lamplit(seed):
-    return explore(load_world("islands", seed, ending="lamp"), seed, size=None)
+def lamplit(seed, size):
+    return explore(load_world("islands", seed, ending="lamp"), seed, size=size)
 
 
 def circling(source, seed):
@@ -141,7 +141,9 @@ def main(data: Path | None) -> None:
             print(
                 [(case[0], run[3]) for case, run in zip(cases, firsts, strict=True) if not run[0]]
             )
-        row("islands, by the lamp", *figures(pool.map(lamplit, SEEDS), [1] * len(SEEDS))[:4])
+        for name, size in (("with a lamp in the goal", 8), ("told only to find that lamp", None)):
+            runs = pool.starmap(lamplit, product(SEEDS, [size]))
+            row(name, *figures(runs, [1] * len(SEEDS))[:4])
         for span in ((10, 25), (25, 40), (45, 180)):
             ends = Counter(pool.starmap(knocked, [(seed, *span) for seed in SEEDS]))
             print(f"Shoved, and twisted by {span[0]} to {span[1]} degrees: {dict(ends)}")

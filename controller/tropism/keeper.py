@@ -14,6 +14,8 @@ class Keeper(Onlooker):
         if brain.keep is None:
             raise BadInput(f"{brain.name} learns nothing to save. Use the rules or explore brain.")
         self._path, self._keep, self._memory = Path(path), brain.keep, None
+        if brain.brief and self._path.suffix.lower() == ".toml":
+            raise BadInput(f"{path}: a map is a maze drawing. End its name with .txt.")
         check_writable(self._path)
 
     def see(self, moment: Moment) -> None:

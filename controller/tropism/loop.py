@@ -41,11 +41,12 @@ REASONS = {
 }
 _MESSAGES = {
     "arrived": "The robot stopped at the lamp.",
-    "goal": "The robot stopped in the goal cell.",
+    "goal": "The robot stopped in the cell that it takes for the goal.",
     "no way": "The robot found no way to the goal, though it went back to check the walls. "
     "Check the brain's size, goal and start against the maze, and that the robot was not moved.",
     "lost": "The robot is lost, so it stopped: the walls are not where its map has them. "
-    "Check the brain's cell and size, and start it in the middle of its cell, facing north.",
+    "Check the brain's cell, size and any map, and start it in the middle of its cell. "
+    "If they are right, run: tropism calibrate",
     "outside": "The robot left the maze and stopped.",
     "no lamp": "The robot gave up, having seen no lamp. "
     "Switch the lamp on, bring it nearer or dim the room, and check the light sensors' wires.",

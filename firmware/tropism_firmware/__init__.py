@@ -2,6 +2,5 @@
 
 from pathlib import Path
 
-SKETCH = Path(__file__).parent / "arduino" / "tropism"
 UNO_IMAGE = Path(__file__).parent / "arduino" / "tropism.hex"
 PICO_MAIN = Path(__file__).parent / "pico" / "main.py"

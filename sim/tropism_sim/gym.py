@@ -3,7 +3,6 @@
 from math import dist
 from typing import Any
 
-import gymnasium
 import numpy as np
 
 from tropism.brains.brain import Brain
@@ -18,6 +17,11 @@ from tropism.status import RUNNING, WAITING
 from tropism.step import new_state, step
 from tropism_sim.boards.direct import SimBoard
 from tropism_sim.worlds import load_world
+
+try:
+    import gymnasium
+except ImportError as error:
+    raise ImportError("This needs Gymnasium. Run: pip install gymnasium") from error
 
 TICKS = 5  # for each action
 GOAL, CONTACT = 10.0, -1.0

@@ -79,6 +79,14 @@ def test_it_goes_to_a_goal_cell_from_any_start_and_stops_short_of_a_lamp(robot):
     assert (reason, board.in_goal, board.contacts) == ("goal", True, 0)
 
 
+@pytest.mark.parametrize("cells", [3, 4, 6, 9])
+def test_a_lamp_in_the_goal_is_not_taken_for_a_wall(robot, cells):
+    rule = "+-" * cells + "+"
+    world = built(parse_maze(f"{rule}\n|S{'G':>{2 * cells - 2}}|\n{rule}", "lane"), ending="lamp")
+    reason, _, board = explore(robot, world, cells, goal=[cells - 1, 0])
+    assert (reason, board.in_goal, board.contacts) == ("goal", True, 0)
+
+
 def test_told_nothing_it_finds_the_lamp_and_then_goes_straight_there(robot, tmp_path):
     maze, path = replace(SMALL, start=(3, 1)), tmp_path / "map.txt"
     world = built(maze, ending="lamp")
@@ -160,12 +168,28 @@ def test_it_runs_through_each_firmware(cli, via):
 def test_the_command_briefs_it_draws_its_map_and_replays_without_the_file(cli):
     Path("ring.txt").write_text(RING)
     words = "sim", "explore", "ring.txt", "--cell", 0.35, "--self-stop"
-    assert "in the goal cell" in cli(*words, "--via", "gpio", "--save", "map.txt").stdout
+    assert "takes for the goal" in cli(*words, "--via", "gpio", "--save", "map.txt").stdout
     assert "its map" in Path("run.svg").read_text()
     assert cli(*words, "--set", "map=map.txt", "--log", "a.jsonl").exit_code == 0
     Path("map.txt").unlink()
     assert tropism.replay("a.jsonl").identical
     assert json.loads(cli("score", "explore", "maze", "--runs", 2, "--json").stdout)["reached"] == 1
+
+
+@pytest.mark.parametrize("cells", ["        G ", "      G   "])
+def test_a_lamp_at_the_end_of_the_search_is_found_and_mapped(cli, cells):
+    Path("a.txt").write_text(f"+-+-+-+-+-+\n|S{cells[1:-1]}|\n+-+-+-+-+-+\n")
+    assert cli("sim", "explore", "a.txt", "--set", "finish=lamp", "--save", "m.txt").exit_code == 0
+    assert read_maze(Path("m.txt")).goals == read_maze(Path("a.txt")).goals
+
+
+def test_each_setting_is_told_unless_it_is_set_and_a_wrong_one_is_named(cli):
+    Path("a.txt").write_text(drawing(replace(SMALL, start=(3, 1))))
+    assert cli("sim", "explore", "a.txt", "--set", "goal=1,2").exit_code == 0
+    said = cli("sim", "explore", "a.txt", "--set", "goal=3,0").stdout
+    assert "told that the goal is [(3, 0)], but here it is [(1, 2)]" in said
+    assert "not a maze" in cli("sim", "explore", "room", "--seconds", 1).stdout
+    assert "End its name with .txt" in cli("sim", "explore", "--save", "m.toml").stderr
 
 
 def test_a_brain_file_finds_its_map_beside_it(robot, edited, tmp_path):

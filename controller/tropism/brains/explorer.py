@@ -5,9 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from tropism.brains.blend import EXPLORE, Blend, BlendMemory, add, begin, blend
-from tropism.brains.drives.explore import ExploreMemory, explore, lose_bearings
+from tropism.brains.drives.explore import AT_HAND, ExploreMemory, explore, lose_bearings, note_lamp
+from tropism.brains.urge import toward
 from tropism.senses import Senses
 from tropism.status import RUNNING
+
+LAMP_BASE = 0.12  # from its rim to its middle, with the gap that the robot leaves
 
 
 @dataclass(slots=True)
@@ -23,9 +26,14 @@ def think(senses: Senses, settings: Blend, memory: ExplorerMemory) -> tuple[floa
 def blend_exploring(
     senses: Senses, settings: Blend, memory: ExplorerMemory
 ) -> tuple[float, float, int]:
-    urge = explore(senses, memory.explore, min(settings.speed, senses.top_speed))
+    speed = min(settings.speed, senses.top_speed)
+    urge = explore(senses, memory.explore, speed)
+    if memory.arrival.peak > 0.0:  # in the glare, the lamp's base may have passed for a wall
+        urge, memory.explore.think_at = toward(memory.eyes.bearing, speed), senses.time + 1.0
     add(memory, EXPLORE, settings.explore.weight, urge)
     forward, turn, status = blend(senses, settings, memory)
+    if memory.arrival.there:
+        note_lamp(memory.explore, senses.radius + LAMP_BASE if senses.front < AT_HAND else 0.0)
     if memory.unstick.stuck_at == senses.time:
         lose_bearings(memory.explore)
     return forward, turn, memory.explore.status if status == RUNNING else status

@@ -75,7 +75,7 @@ def _simulated(
             recorder = record(log, "drive", robot, brain, seconds, board.stage)
             viewer = Viewer(page, title, robot, brain, board.stage, turned=turned)
             outcome = attempt(trial, board, onlookers=[recorder, viewer])
-            verdict, turned = " ".join(judgement(outcome, board.world)), viewer.turned
+            verdict, turned = " ".join(judgement(outcome, board.world, brain)), viewer.turned
             button = None if log or outcome.reason == "stopped" else "Next"
             click.echo(f"{verdict}\nLog: {recorder.path}")
             if not again(page, verdict, button, viewer if button else None):

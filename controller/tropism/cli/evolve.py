@@ -9,8 +9,9 @@ from tropism.brains.brain import Brain
 from tropism.brains.files import brain_from, load_brain
 from tropism.chart import chart
 from tropism.cli import options
+from tropism.cli.briefing import briefing
 from tropism.cli.progress import Progress
-from tropism.cli.trials import briefing, judgement, print_scores
+from tropism.cli.trials import judgement, print_scores
 from tropism.errors import BadInput
 from tropism.files import write_text, write_toml
 from tropism.robot import Robot, load_robot
@@ -128,4 +129,4 @@ def _draw(trial: Trial, path: Path) -> None:
     trace = Trace(board, trial.brain)
     outcome = attempt(trial, board, onlookers=[trace])
     title = f"{Path(trial.brain.name).name} in {Path(outcome.world).name}, seed {trial.seed}"
-    write_text(path, draw(trace, title, judgement(outcome, board.world)[0]))
+    write_text(path, draw(trace, title, judgement(outcome, board.world, trial.brain)[0]))

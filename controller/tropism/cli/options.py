@@ -173,6 +173,11 @@ def note(text: str) -> None:
     click.echo(text, err=True)
 
 
+def say_saved(name: str | None) -> None:
+    if name and os.path.exists(name):
+        note(f"What it learned is saved in {name}.")
+
+
 def load(robot_name: str, brain_name: str, settings: dict[str, Any]) -> tuple[Robot, Brain]:
     from tropism import load_brain, load_robot
 

@@ -84,6 +84,7 @@ def run(
             if as_json
             else f"{result.message} ({result.seconds:.1f} s)"
         )
+        options.say_saved(save)
         again(page, result.message, None, viewer)
     missed = result.reason in ("time", "no lamp", "no way", "lost") and brain.finish != RUNNING
     click.get_current_context().exit(int(missed))

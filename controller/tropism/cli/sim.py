@@ -53,7 +53,7 @@ def sim(
                 viewer = Viewer(page, title, plan.robot, trial.brain, board.stage, turned=turned)
             pupil = Pupil(quiet=as_json)
             outcome, trace = _traced(trial, board, pupil, viewer, log=log, save=save)
-            verdict = judgement(outcome, board.world)
+            verdict = judgement(outcome, board.world, trial.brain)
             write_text(Path(out), draw(trace, title, verdict[0]))
             if as_json:
                 details = {"robot": plan.robot.origin, "picture": out}
@@ -61,6 +61,7 @@ def sim(
             else:
                 click.echo(f"{title}. Robot: {plan.robot.origin}, via {plan.via}.")
                 click.echo("\n".join([*verdict, f"Picture: {out}"]))
+                options.say_saved(save)
             final = as_json or outcome.reason in ("stopped", NO_ROUTE)
             if not again(page, " ".join(verdict), None if final else "Run again", viewer):
                 break

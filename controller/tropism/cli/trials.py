@@ -10,12 +10,11 @@ import click
 from tropism.brains.brain import Brain
 from tropism.brains.files import load_brain
 from tropism.cli import options
+from tropism.cli.briefing import briefing, mistakes
 from tropism.errors import BadInput
 from tropism.loop import Result
-from tropism.mazes.maze import centre
 from tropism.robot import load_robot
 from tropism.status import AT_LAMP, OUTSIDE
-from tropism.tables import override
 from tropism_sim.boards import VIAS
 from tropism_sim.scoring import NO_ROUTE, Outcome, Score, Trial
 from tropism_sim.worlds import is_generator, load_world
@@ -65,13 +64,14 @@ class Plan:
         self._brains: dict[str, Brain] = {}
 
     def trial(self, world: str, seed: int) -> Trial:
-        endings = {AT_LAMP: "lamp", OUTSIDE: "exit"} if self.self_stop else {}
+        self_stop = self.self_stop or bool(self.brain.brief and self.brain.brief.for_lamp)
+        endings = {AT_LAMP: "lamp", OUTSIDE: "exit"} if self_stop else {}
         ending = endings.get(self.brain.finish, "none")
         build = partial(load_world, world, seed, cell=self.cell, ending=ending)
         faults = options.miswiring(self.miswire, seed)
         brain = self._briefed(build()) if self.brain.brief else self.brain
         trial = Trial(self.robot, brain, build, seed, self.via, self.seconds)
-        return trial._replace(stop_at_goal=not self.self_stop, miswired=faults, actual=self.actual)
+        return trial._replace(stop_at_goal=not self_stop, miswired=faults, actual=self.actual)
 
     def _briefed(self, world: World) -> Brain:
         settings = briefing(self.brain_name, self.settings, world)
@@ -80,26 +80,13 @@ class Plan:
         return self._brains[key]
 
 
-def briefing(brain_name: str, settings: dict[str, Any], world: World) -> dict[str, Any]:
-    """Tell the built-in explorer what its owner would, except for what --set has told it."""
-    maze, given = world.maze, {key.lower() for key in settings}
-    if maze is None or brain_name.lower() != "explore":
-        return settings
-    told: dict[str, Any] = {"cell": world.cell}
-    if not given & {"size", "goal", "map"}:
-        told |= {"size": [maze.width, maze.height], "start": list(maze.start)}
-        if maze.goals != centre(maze.width, maze.height) and "finish" not in given:
-            told["goal"] = [list(goal) for goal in sorted(maze.goals)]
-    return override(told, settings)
-
-
 def one_world(world: str) -> str:
     if Path(world).is_dir() and not is_generator(world):
         raise BadInput(f"{world} is a folder. Name one file in it, or run them all: tropism score")
     return world
 
 
-def judgement(outcome: Outcome, world: World) -> list[str]:
+def judgement(outcome: Outcome, world: World, brain: Brain) -> list[str]:
     if outcome.reason == NO_ROUTE:
         return [
             "This maze has no route from its start to its goal.",
@@ -109,10 +96,12 @@ def judgement(outcome: Outcome, world: World) -> list[str]:
         outcome.contacts, f"{outcome.contacts} contacts"
     )
     did = "Reached the goal in" if outcome.reached else "Missed the goal after"
-    pace = f", at a pace of {outcome.pace:.2f} m/s" if outcome.pace else ""
+    pace = f", at a pace of {outcome.pace:.2f} m/s" if outcome.pace and not brain.brief else ""
     why = [] if outcome.reason == "reached" else [Result(outcome.reason, outcome.seconds).message]
     if not (world.lamps or world.goals):
         why = [f"{world.name} has no goal. Add [[lamps]] or [[goals]]."]
+    elif brain.brief:
+        why += [] if outcome.reached else mistakes(brain.brief, world)
     elif outcome.reason == "time" and not world.by_hand:
         why = [*why, "A right hand on the wall never gets to this goal, but the explore brain can."]
     return [f"{did} {outcome.seconds:.1f} s, with {contacts}{pace}.", *why]

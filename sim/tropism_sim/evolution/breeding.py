@@ -23,8 +23,9 @@ POPULATION = 64
 WORLDS = 16  # for each generation
 HEAT = 128  # the most members in one task
 SURVIVE = 0.25
+WORN = 0.3
 FINALISTS, FINAL_WORLDS = 6, 400
-BY_LUCK = 0.02  # the start is kept unless it is beaten by more than this
+BY_LUCK = 0.01  # the start is kept unless it is beaten by more than this
 
 
 class Search(BaseModel):
@@ -79,18 +80,20 @@ def winner(search: Search, judge: Judge) -> Array:
     start = np.zeros(len(population))
     finalists = np.column_stack([start, survivors.mean(axis=1), survivors[:, :FINALISTS]])
     worlds = min(FINAL_WORLDS, WORLDS * len(search.best))
-    costs, _ = _costs(finalists, judge, np.random.default_rng([search.seed, 2]), worlds)
-    costs[0] -= BY_LUCK
-    return finalists[:, costs.argmin()]
+    rng = np.random.default_rng([search.seed, 2])
+    best = _costs(finalists, judge, rng, worlds)[0].argmin()
+    # What suits worn robots must also beat the start on the robot as its file has it.
+    (before, after), _ = _costs(finalists[:, [0, best]], judge, rng, 2 * worlds, 0.0)
+    return finalists[:, best if after < before - BY_LUCK else 0]
 
 
 def _costs(
-    population: Array, judge: Judge, rng: np.random.Generator, worlds: int
+    population: Array, judge: Judge, rng: np.random.Generator, worlds: int, worn: float = WORN
 ) -> tuple[Array, float]:
     # These seeds are far from any that someone would score with.
     seeds = (int(rng.integers(2**40, 2**62)) + np.arange(worlds)).tolist()
     parts = [population[:, i : i + HEAT] for i in range(0, population.shape[1], HEAT)]
-    results = list(judge([Heat(part, seed) for part in parts for seed in seeds]))
+    results = list(judge([Heat(part, seed, worn) for part in parts for seed in seeds]))
     tables = (
         [costs for costs, _ in results[i : i + worlds]] for i in range(0, len(results), worlds)
     )

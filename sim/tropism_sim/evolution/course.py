@@ -23,12 +23,12 @@ if TYPE_CHECKING:
 MISS = 4.0
 TIME_SHARE = 0.25  # of what the world allows; a run that is slower still counts as a miss
 WORST = Wear(lag=1.6, beam=0.7, battery=0.8, edges=0.3)
-WORN = 0.3  # the chance that a robot has each of those faults, to some degree
 
 
 class Heat(NamedTuple):
     population: Array
     seed: int
+    worn: float  # the chance that its robot has each of the worst faults, to some degree
 
 
 @dataclass
@@ -42,9 +42,9 @@ class Course:
     compiled: bool = False
     _fields: dict[bytes, Field] = field(default_factory=dict, repr=False)
 
-    def board(self, seed: int) -> SimBoard:
+    def board(self, seed: int, worn: float = 0.0) -> SimBoard:
         rng = np.random.default_rng([seed, 2])
-        wear = Wear(*(1 + (worst - 1) * rng.random() * (rng.random() < WORN) for worst in WORST))
+        wear = Wear(*(1 + (worst - 1) * rng.random() * (rng.random() < worn) for worst in WORST))
         world = self.worlds[seed % len(self.worlds)]
         world = (
             load_world(world, seed, cell=self.cell) if isinstance(world, str) else replace(world)
@@ -58,7 +58,7 @@ class Course:
             entrants = [self.genome.settings(genes) for genes in heat.population.T]
             entered = Field(self.robot, self.genome.brain, entrants, self.compiled)
             self._fields = {key: entered}
-        board = self.board(heat.seed)
+        board = self.board(heat.seed, heat.worn)
         allowed = board.world.seconds * TIME_SHARE * max(0.5 / self.robot.motors.top_speed, 1)
         finishes = entered.race(board, allowed)
         costs = [self._cost(board, finish, allowed) for finish in finishes]

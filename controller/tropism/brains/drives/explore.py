@@ -35,6 +35,8 @@ from tropism.brains.mapping.place import (
     axis_of,
     carry,
     shake,
+    to_line,
+    way_of,
 )
 from tropism.brains.urge import Urge, toward
 from tropism.maths import clamp, wrap
@@ -52,6 +54,7 @@ TURN_EARLY, TURN_LEAD = 0.015, 0.13  # metres, and seconds, before the middle of
 NOSE_IN, BRAKING = 0.03, 0.25
 WELL_INSIDE, JUST_INSIDE = 0.1, 0.02  # the goal; the second is for when a lamp stands there
 AT_HAND = 0.07
+THINKING_TIME = 1.5  # long enough to hear its walls again, or to arrive at a lamp in this cell
 # It starts with a look round. Then, until it knows its own speed, it goes gently, and glances
 # sideways so that a side sonar can measure how far it has come.
 LOOK_RATE, FIRST_LOOK = 2.8, pi / 2.0 + tau - 0.3
@@ -84,6 +87,8 @@ class ExploreMemory:
     look_until: float = FIRST_LOOK  # a heading
     glance_until: float = 0.0
     glances: int = 0
+    lamp: int = -1  # the cell in which it found one
+    think_at: float = 0.0
     trouble: float = 0.0
     status: int = RUNNING
 
@@ -107,6 +112,15 @@ def lose_bearings(memory: ExploreMemory) -> None:
     memory.trouble += 1.0
 
 
+def note_lamp(memory: ExploreMemory, ahead: float) -> None:
+    """The lamp is this far ahead, which may be in the next cell."""
+    way = way_of(memory.place.belief.value[HEADING])
+    memory.lamp, side = memory.here, memory.here + STRIDES[way]
+    if ahead > to_line(memory.place, way) and not is_border(memory.chart, side):
+        memory.lamp = side + STRIDES[way]
+        vote(memory.chart, side, -2 * CERTAIN)
+
+
 def _keep_track(senses: Senses, memory: ExploreMemory) -> bool:
     """Returns whether it still knows where it is."""
     place, chart, belief = memory.place, memory.chart, memory.place.belief
@@ -120,10 +134,10 @@ def _keep_track(senses: Senses, memory: ExploreMemory) -> bool:
     for i in range(len(senses.sensors)):
         sensor = senses.sensors[i]
         if sensor.fresh and sensor.kind == RANGE:
-            way, evidence = listen(place, senses, sensor, memory.ears[i])
+            way, evidence = listen(place, chart, senses, sensor, memory.ears[i])
             _note(memory, memory.here + STRIDES[way], evidence)
         elif sensor.fresh and sensor.kind == SWITCH and sensor.value > 0.0:
-            place.misfits += TRIPPED * is_stray(place, sensor)
+            place.misfits += TRIPPED * (is_stray(place, sensor) and not _is_arriving(memory))
     if place.misfits > MOST_MISFITS and memory.look_until == -inf:
         lose_bearings(memory)
     doubt = max(spread_of(belief, X), spread_of(belief, Y))
@@ -139,12 +153,16 @@ def _note(memory: ExploreMemory, side: int, evidence: int) -> None:
         memory.trouble += BREACH
 
 
+def _is_arriving(memory: ExploreMemory) -> bool:
+    return memory.chart.tallies[memory.next] == GOAL and not memory.for_lamp
+
+
 def _choose(senses: Senses, memory: ExploreMemory) -> None:
     chart, flood, stride = memory.chart, memory.flood, STRIDES[memory.way]
     on_course = memory.here == memory.next - 2 * stride and not is_wall(chart, memory.next - stride)
     if memory.here != memory.next and not on_course:
         memory.next, memory.planned = memory.here, -1
-    if chart.tallies[memory.next] == GOAL and not memory.for_lamp:
+    if _is_arriving(memory):
         blocked = senses.front < AT_HAND or senses.near_left or senses.near_right
         inside = memory.place.cell / 2.0 - _offsets(memory)[0]
         if inside > (JUST_INSIDE if blocked else WELL_INSIDE) and memory.status == RUNNING:
@@ -155,9 +173,10 @@ def _choose(senses: Senses, memory: ExploreMemory) -> None:
         memory.planned = chart.edition
     if flood.way == FLOODING:
         spread(flood, chart, memory.known_only)
-    if memory.here == memory.next and flood.way == DRY:
+    if memory.here == memory.next and flood.way == DRY and senses.time >= memory.think_at:
+        memory.think_at = senses.time + THINKING_TIME
         _think_again(memory)
-    elif memory.here == memory.next and flood.way != FLOODING:
+    elif memory.here == memory.next and flood.way not in (FLOODING, DRY):
         _move_on(senses, memory)
 
 
@@ -199,7 +218,9 @@ def _steer(senses: Senses, memory: ExploreMemory, speed: float) -> Urge:
     known = memory.place.belief.value
     ahead, aside = _offsets(memory)
     aim = clamp(atan(aside / AIM_AHEAD), -STEEPEST, STEEPEST)
-    if spread_of(memory.place.belief, SCALE) > GREEN:
+    if spread_of(memory.place.belief, SCALE) > GREEN or (
+        _is_arriving(memory) and ahead < memory.place.cell * 0.8
+    ):
         speed = min(speed, GENTLY)
     if senses.time < memory.glance_until:
         aim, speed = pi / 2.0, 0.0

@@ -108,4 +108,4 @@ def _new_memory(drives: int, brief: Brief, sensors: int) -> ExplorerMemory:
 
 def _map_of(brief: Brief, memory: ExplorerMemory) -> str:
     title = "A map by the explore brain. Whatever it did not see is drawn as closed.\n"
-    return title + drawing(as_maze(brief, memory.explore, memory.arrival.there))
+    return title + drawing(as_maze(brief, memory.explore))

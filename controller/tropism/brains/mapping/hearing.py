@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from math import cos, inf, sin
+from math import cos, floor, inf, sin
 
 from tropism.brains.arc import Arc, follow_arc
 from tropism.brains.belief import observe, spread_of
+from tropism.brains.mapping.chart import GOAL, Chart, spot_of
 from tropism.brains.mapping.place import (
     HEADING,
     SCALE,
@@ -37,7 +38,7 @@ OVERRUN, MOST_OVERRUN = 0.045, 0.075  # how far past its end a wall is still hea
 NARROWEST, WIDEST = 0.3, 1.6  # a wall's arc, in radians
 ARC_GATE = 0.045  # an arc from further off than the wall should be is a post's
 ARC_TIMING = 0.025  # seconds
-STRAY = 0.045
+ON_LINE, STRAY = 0.035, 0.045
 ROLLING, SPINNING = 0.05, 1.0
 
 
@@ -57,7 +58,7 @@ class Ear:
     changed_at: float = 0.0
 
 
-def listen(place: Place, senses: Senses, sonar: Feeler, ear: Ear) -> tuple[int, int]:
+def listen(place: Place, chart: Chart, senses: Senses, sonar: Feeler, ear: Ear) -> tuple[int, int]:
     """Take in a ping. Returns the way that it went, and its evidence."""
     _sweep(place, senses, sonar, ear)
     belief, cell = place.belief, place.cell
@@ -79,8 +80,8 @@ def listen(place: Place, senses: Senses, sonar: Feeler, ear: Ear) -> tuple[int, 
     distance = sonar.echo + sonar.offset * cos(skew) + HALF_WALL - closing * sonar.age
     near, through = distance < NEAR * cell, distance - to_line(place, way)
     steady = sonar.echo < inf and ear.agreeing >= (1 if near else FAR_AGREEING)
-    if steady:
-        line = belief.value[axis] + sign * distance
+    line = belief.value[axis] + sign * distance
+    if steady and not _is_in_goal(place, chart, axis, line):
         fits = snap(place, axis, line, ECHO_SPREAD if near else FAR_SPREAD, near)
         place.misfits += ((not fits) - place.misfits) * 0.1 * near
     if abs(sonar.aside) > abs(sonar.ahead):
@@ -92,6 +93,15 @@ def listen(place: Place, senses: Senses, sonar: Feeler, ear: Ear) -> tuple[int, 
     if through > BEYOND + min(spread_of(belief, axis), cell / 6.0):
         return way, GAP if sonar.echo < inf else SILENCE
     return way, WALL if steady and near else 0
+
+
+def _is_in_goal(place: Place, chart: Chart, axis: int, line: float) -> bool:
+    """A lamp may stand there, and its base is on no line."""
+    along, across = floor(line / place.cell), floor(place.belief.value[1 - axis] / place.cell)
+    x, y = (along, across) if axis == X else (across, along)
+    inside = 0 <= x < chart.width and 0 <= y < chart.height
+    off_lines = ON_LINE < line % place.cell < place.cell - ON_LINE
+    return inside and off_lines and chart.tallies[spot_of((x, y))] == GOAL
 
 
 def _sweep(place: Place, senses: Senses, sonar: Feeler, ear: Ear) -> None:

@@ -56,7 +56,7 @@ def new_memory(brief: Brief, sensors: int) -> ExploreMemory:
     return ExploreMemory(place, ears, chart, Flood(), start, start, brief.for_lamp, known_only)
 
 
-def as_maze(brief: Brief, memory: ExploreMemory, at_lamp: bool) -> Maze:
+def as_maze(brief: Brief, memory: ExploreMemory) -> Maze:
     """Only the gaps that it has heard are open, so that every route in it is a known one."""
     chart = memory.chart
     sides = list(product(product(range(chart.width), range(chart.height)), range(4)))
@@ -65,7 +65,7 @@ def as_maze(brief: Brief, memory: ExploreMemory, at_lamp: bool) -> Maze:
         for side in sides
         if is_gap(chart, at := spot(edge(*side))) and not is_border(chart, at)
     }
-    goals = {cell_at(memory.here)} if at_lamp else brief.goals
+    goals = {cell_at(memory.lamp)} if memory.lamp >= 0 else brief.goals
     xs, ys = zip(brief.start, *goals, *(beyond(*gap) for gap in gaps), strict=True)
     left, bottom = (0, 0) if brief.size or brief.goals else (min(xs), min(ys))
     width, height = brief.size or (max(xs) + 1 - left, max(ys) + 1 - bottom)

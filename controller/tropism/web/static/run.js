@@ -24,7 +24,7 @@ export function runPage(setup, order, say) {
   const rows = sensors.map(({ name, colour }) => [html("span", {}, name), html("div", { class: "bar", "--colour": colour }), html("output")]);
   const figure = svg("g", { transform: "rotate(-90) scale(1 -1)" }), plots = svg("svg"), r = setup.radius;
   const portrait = svg("svg", { class: "map", viewBox: [-2.7 * r, -2.8 * r, 5.4 * r, 4.6 * r] }, figure);
-  const mapping = setup.dials["explore.weight"] ? "The walls that it believes in are red. " : "";
+  const mapping = setup.dials["explore.weight"] ? "The walls that it believes in are orange. " : "";
   const caption = hint((mapping || "Reckoned from the motor commands, so it drifts. ") + "Dots are echoes.");
 
   function draw() {
