@@ -11,6 +11,7 @@ from tropism_sim.boards.chips import NoEmulator
 from tropism_sim.boards.chips.pico import Pico
 from tropism_sim.boards.chips.uno import Uno
 
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of many processes compiles it all again
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

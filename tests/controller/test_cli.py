@@ -118,6 +118,7 @@ def test_help_lists_every_verb_and_loads_none(cli):
     assert {word for word in output.split() if word.startswith(("tropism.", "pydantic"))} == {
         "tropism.cli",
         "tropism.errors",
+        "tropism.startup",
     }
     for verb, summary in VERBS.items():
         assert f"  {verb} " in output

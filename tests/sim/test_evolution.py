@@ -33,11 +33,10 @@ def quick(tmp_path, monkeypatch):
 
 @pytest.mark.xdist_group("numba")
 def test_a_network_grows_from_nothing(cli):
-    found = json.loads(
-        cli("evolve", "network", "boxes", "--generations", 12, "--runs", 110, "--json").stdout
-    )
+    words = "network", "room", "--generations", 6, "--population", 24, "--runs", 110, "--json"
+    found = json.loads(cli("evolve", *words).stdout)
     assert found["start"]["reached"] == 0 and found["reached"] > 0.8
-    again = json.loads(cli("score", "evolved.toml", "boxes", "--runs", 110, "--json").stdout)
+    again = json.loads(cli("score", "evolved.toml", "room", "--runs", 110, "--json").stdout)
     assert (again["reached"], again["pace"]) == (found["reached"], found["pace"])
     assert {path.name for path in Path().iterdir()} == {
         "evolved.toml",

@@ -55,18 +55,19 @@ def test_two_robots_in_one_process_keep_their_own_code(robot, eager):
         assert list(attempt_all(runs)) == [attempt(trial, trial.board()) for trial in runs]
 
 
-def test_editing_a_drive_refreshes_the_cache(tmp_path):
+def test_editing_a_drive_refreshes_the_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_OPT", "0")  # it compiles sooner
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     for package in (tropism, tropism_sim):
         shutil.copytree(package.__path__[0], tmp_path / package.__name__)
 
     def score():
-        command = [sys.executable, "-m", "tropism", "score", "neuron", "room", "--json"]
+        command = [sys.executable, "-m", "tropism", "score", "rules", "room", "--json"]
         more = ["--self-stop", "--runs", "2", "--seconds", "9000"]
         done = subprocess.run(command + more, cwd=tmp_path, capture_output=True, text=True)
         return "Compiling" in done.stderr, json.loads(done.stdout)["reached"]
 
     drive = Path(tmp_path, "tropism/brains/drives/arrival.py")
-    drive.write_text(f"{drive.read_text()}# {tmp_path}\n")
     assert [score(), score()] == [(True, 1), (False, 1)]
     drive.write_text(drive.read_text().replace("memory.there = at_base or", "memory.there = 0 and"))
     assert score() == (True, 0)

@@ -81,7 +81,7 @@ def winner(search: Search, judge: Judge) -> Array:
     finalists = np.column_stack([start, survivors.mean(axis=1), survivors[:, :FINALISTS]])
     worlds = min(FINAL_WORLDS, WORLDS * len(search.best))
     rng = np.random.default_rng([search.seed, 2])
-    best = _costs(finalists, judge, rng, worlds)[0].argmin()
+    best = int(_costs(finalists, judge, rng, worlds)[0].argmin())
     # What suits worn robots must also beat the start on the robot as its file has it.
     (before, after), _ = _costs(finalists[:, [0, best]], judge, rng, 2 * worlds, 0.0)
     return finalists[:, best if after < before - BY_LUCK else 0]
