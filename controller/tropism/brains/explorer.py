@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from math import inf
 
 from tropism.brains.blend import EXPLORE, Blend, BlendMemory, add, begin, blend
-from tropism.brains.drives.explore import AT_HAND, ExploreMemory, explore, lose_bearings, note_lamp
+from tropism.brains.drives.explore import explore
+from tropism.brains.mapping.memory import ExploreMemory
+from tropism.brains.mapping.route import AT_HAND
+from tropism.brains.mapping.tracking import lose_bearings, note_lamp
 from tropism.brains.urge import toward
 from tropism.senses import Senses
 from tropism.status import RUNNING
@@ -30,6 +34,8 @@ def blend_exploring(
     urge = explore(senses, memory.explore, speed)
     if memory.arrival.peak > 0.0:  # in the glare, the lamp's base may have passed for a wall
         urge, memory.explore.think_at = toward(memory.eyes.bearing, speed), senses.time + 1.0
+    if memory.explore.look_until > -inf:  # looking round is not dithering
+        memory.unstick.moved_at = senses.time
     add(memory, EXPLORE, settings.explore.weight, urge)
     forward, turn, status = blend(senses, settings, memory)
     if memory.arrival.there:

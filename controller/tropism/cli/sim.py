@@ -74,16 +74,11 @@ def _traced(
     trial: Trial, board: SimBoard, pupil: Pupil, viewer: Viewer | None, **files: str | None
 ) -> tuple[Outcome, Trace]:
     trace = Trace(board, trial.brain)
+    onlookers = [trace, viewer] if viewer else [trace]
     with Progress(trial.seconds or board.world.seconds, "s") as progress:
 
-        def pupil_and_bar(tick: Tick) -> None:
+        def watch(tick: Tick) -> None:
             pupil(tick)
             progress.reach(tick.frame.time)
 
-        return attempt(
-            trial,
-            board,
-            watch=pupil_and_bar,
-            onlookers=[trace, viewer] if viewer else [trace],
-            **files,
-        ), trace
+        return attempt(trial, board, watch=watch, onlookers=onlookers, **files), trace

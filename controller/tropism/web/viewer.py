@@ -18,7 +18,7 @@ from tropism.web.transport import Transport
 
 if TYPE_CHECKING:
     from tropism.brains.brain import Brain
-    from tropism.brains.drives.explore import ExploreMemory
+    from tropism.brains.mapping.memory import ExploreMemory
     from tropism.robot import Robot
     from tropism.stage import Stage, Thing
 

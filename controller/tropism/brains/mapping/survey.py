@@ -6,7 +6,6 @@ from itertools import product
 from math import pi
 from typing import TYPE_CHECKING, NamedTuple
 
-from tropism.brains.drives.explore import ExploreMemory
 from tropism.brains.mapping.chart import (
     BELIEVED,
     CERTAIN,
@@ -23,6 +22,7 @@ from tropism.brains.mapping.chart import (
 )
 from tropism.brains.mapping.flood import Flood
 from tropism.brains.mapping.hearing import Ear
+from tropism.brains.mapping.memory import ExploreMemory
 from tropism.brains.mapping.place import new_place
 from tropism.mazes.maze import MAX_CELLS, Cell, Maze, beyond, edge
 

@@ -1,0 +1,57 @@
+"""All that the explore drive remembers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from math import pi, tau
+
+from tropism.brains.mapping.chart import (
+    GOAL,
+    Chart,
+    cell_at,
+)
+from tropism.brains.mapping.flood import Flood
+from tropism.brains.mapping.hearing import Ear
+from tropism.brains.mapping.place import (
+    Place,
+    X,
+    Y,
+)
+from tropism.mazes.maze import STEPS
+from tropism.status import RUNNING
+
+FIRST_LOOK = pi / 2.0 + tau - 0.3  # it starts with a look round
+
+
+@dataclass(slots=True)
+class ExploreMemory:
+    place: Place
+    ears: list[Ear]  # for each sensor
+    chart: Chart
+    flood: Flood
+    here: int  # cells, as places in the chart
+    next: int
+    for_lamp: bool  # it goes on until the arrival drive ends the run
+    known_only: bool  # it was given a map, and takes no chances while that holds
+    way: int = 0  # the way into the next cell
+    planned: int = -1  # the edition of the chart that the flood is for
+    look_until: float = FIRST_LOOK  # a heading
+    glance_until: float = 0.0
+    glances: int = 0
+    lamp: int = -1  # the cell in which it found one
+    think_at: float = 0.0
+    trouble: float = 0.0
+    status: int = RUNNING
+
+
+def is_arriving(memory: ExploreMemory) -> bool:
+    return memory.chart.tallies[memory.next] == GOAL and not memory.for_lamp
+
+
+def offsets(memory: ExploreMemory) -> tuple[float, float]:
+    """How far ahead the middle of the next cell is, and how far to the left."""
+    x, y = cell_at(memory.next)
+    known, cell = memory.place.belief.value, memory.place.cell
+    dx, dy = (x + 0.5) * cell - known[X], (y + 0.5) * cell - known[Y]
+    c, s = STEPS[memory.way]
+    return dx * c + dy * s, dy * c - dx * s

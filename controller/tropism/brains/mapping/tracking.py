@@ -1,0 +1,82 @@
+"""Keeping its place and its map up to date, and noticing when they no longer fit."""
+
+from __future__ import annotations
+
+from math import floor, inf, tau
+
+from tropism.brains.belief import spread_of
+from tropism.brains.mapping.chart import (
+    CERTAIN,
+    STRIDES,
+    VISITED,
+    is_border,
+    is_gap,
+    spot_of,
+    vote,
+)
+from tropism.brains.mapping.hearing import SILENCE, is_stray, listen
+from tropism.brains.mapping.memory import ExploreMemory, is_arriving
+from tropism.brains.mapping.place import (
+    HEADING,
+    X,
+    Y,
+    shake,
+    to_line,
+    way_of,
+)
+from tropism.senses import RANGE, SWITCH, Senses
+
+# Misfits make it look round: echoes off the grid, a wall gone silent, a switch tripped by nothing.
+GONE_SILENT, TRIPPED, MOST_MISFITS = 0.35, 0.15, 0.6
+# Trouble makes it give up. It fades with each cell. A look round or a vanished wall is 1,
+# and a wall in a known gap or a gap in the outer wall is more.
+BLOCKED, BREACH, FADE, MOST_TROUBLE = 2.0, 3.0, 0.9, 9.0
+MOST_DOUBT = 0.6  # of a cell
+
+
+def lose_bearings(memory: ExploreMemory) -> None:
+    """Look round, to find the grid again."""
+    shake(memory.place)
+    memory.look_until = memory.place.belief.value[HEADING] + tau
+    memory.trouble += 1.0
+
+
+def note_lamp(memory: ExploreMemory, ahead: float) -> None:
+    """The lamp is this far ahead, which may be in the next cell."""
+    way = way_of(memory.place.belief.value[HEADING])
+    memory.lamp, side = memory.here, memory.here + STRIDES[way]
+    if ahead > to_line(memory.place, way) and not is_border(memory.chart, side):
+        memory.lamp = side + STRIDES[way]
+        vote(memory.chart, side, -2 * CERTAIN)
+
+
+def keep_track(senses: Senses, memory: ExploreMemory) -> bool:
+    """Returns whether it still knows where it is."""
+    place, chart, belief = memory.place, memory.chart, memory.place.belief
+    x, y = floor(belief.value[X] / place.cell), floor(belief.value[Y] / place.cell)
+    if not (0 <= x < chart.width and 0 <= y < chart.height):
+        return False
+    if spot_of((x, y)) != memory.here:
+        memory.here, memory.trouble = spot_of((x, y)), memory.trouble * FADE
+    if memory.for_lamp:
+        chart.tallies[memory.here] = VISITED
+    for i in range(len(senses.sensors)):
+        sensor = senses.sensors[i]
+        if sensor.fresh and sensor.kind == RANGE:
+            way, evidence = listen(place, chart, senses, sensor, memory.ears[i])
+            _note(memory, memory.here + STRIDES[way], evidence)
+        elif sensor.fresh and sensor.kind == SWITCH and sensor.value > 0.0:
+            place.misfits += TRIPPED * (is_stray(place, sensor) and not is_arriving(memory))
+    if place.misfits > MOST_MISFITS and memory.look_until == -inf:
+        lose_bearings(memory)
+    doubt = max(spread_of(belief, X), spread_of(belief, Y))
+    return memory.trouble < MOST_TROUBLE and doubt < MOST_DOUBT * place.cell
+
+
+def _note(memory: ExploreMemory, side: int, evidence: int) -> None:
+    chart, was_gap = memory.chart, is_gap(memory.chart, side)
+    if vote(chart, side, evidence):
+        memory.trouble += BLOCKED if was_gap else 1.0
+        memory.place.misfits += GONE_SILENT * (evidence == SILENCE)
+    if is_border(chart, side) and is_gap(chart, side) and not was_gap:
+        memory.trouble += BREACH
