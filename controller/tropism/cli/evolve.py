@@ -69,7 +69,7 @@ def evolve(
         robot, first = options.load(robot_name, start, settings)
         if first.brief:  # it is told of one maze, so they must all be alike
             search["cell"] = search["cell"] or first.brief.cell
-            maze = load_world(usable_worlds(world, None)[0], cell=search["cell"])
+            maze, *_ = usable_worlds(world, search["cell"]).values()
             first = load_brain(start, robot, **briefing(start, settings, maze))
     elif settings:
         raise BadInput("--set is for a brain that exists. Leave it out, or start from a file.")
@@ -112,7 +112,7 @@ def evolve(
 def _unseen(
     robot: Robot, world: str, cell: float | None, first: int, runs: int, brain: Brain
 ) -> list[Trial]:
-    worlds = usable_worlds(world, cell)
+    worlds = list(usable_worlds(world, cell))
     return [
         Trial(
             robot,

@@ -62,10 +62,11 @@ class Log:
         next(lines)
         for number, text in lines:
             line = _parse(text)
-            damaged = damaged or (0 if line else number)
-            if line is None and not _is_whole(text):
-                continue
-            if damaged or line is None:
+            if line is None:
+                damaged = damaged or number
+                if not _is_whole(text):
+                    continue
+            if line is None or damaged:
                 raise BadInput(
                     f"{self.path}, line {damaged}: this is not a line of a log. "
                     "Remove it and all that follows, or copy the file again."

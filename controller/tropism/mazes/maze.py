@@ -9,6 +9,7 @@ Edge = tuple[int, int]  # between two cells, in half cells: (2x + 1, 2y + 1) is 
 
 STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))  # north, east, south, west
 MAX_CELLS = 64  # along each side
+SMALLEST_CELL, LARGEST_CELL = 0.1, 1.5
 
 
 def edge(cell: Cell, way: int) -> Edge:

@@ -82,9 +82,11 @@ def winner(search: Search, judge: Judge) -> Array:
     worlds = min(FINAL_WORLDS, WORLDS * len(search.best))
     rng = np.random.default_rng([search.seed, 2])
     best = int(_costs(finalists, judge, rng, worlds)[0].argmin())
+    if best == 0:
+        return start
     # What suits worn robots must also beat the start on the robot as its file has it.
     (before, after), _ = _costs(finalists[:, [0, best]], judge, rng, 2 * worlds, 0.0)
-    return finalists[:, best if after < before - BY_LUCK else 0]
+    return finalists[:, best] if after < before - BY_LUCK else start
 
 
 def _costs(

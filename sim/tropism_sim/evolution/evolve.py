@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
     from tropism.brains.brain import Brain
     from tropism.robot import Robot
+    from tropism_sim.worlds.world import World
 
 
 class Evolved(NamedTuple):
@@ -50,8 +51,8 @@ def evolve(
 ) -> Evolved:
     """Breed a better brain. `say` hears of anything slow, and `progress` the share that is done."""
     genome = genome_of(start, robot)
-    names = usable_worlds(str(world), cell)
-    worlds = [name if is_generator(name) else load_world(name, cell=cell) for name in names]
+    usable = usable_worlds(str(world), cell)
+    worlds = [name if is_generator(name) else loaded for name, loaded in usable.items()]
     course = Course(robot, genome, worlds, cell)
     asked = (
         robot.model_dump(),
@@ -83,9 +84,9 @@ def evolve(
     return Evolved(brain, bool(genes.any()), search.best, search.mean)
 
 
-def usable_worlds(source: str, cell: float | None) -> list[str]:
+def usable_worlds(source: str, cell: float | None) -> dict[str, World]:
     worlds = {name: load_world(name, cell=cell) for name in list_worlds(source)}
-    usable = [name for name, w in worlds.items() if w.solvable and (w.goals or w.lamps)]
+    usable = {name: w for name, w in worlds.items() if w.solvable and (w.goals or w.lamps)}
     if not usable:
         raise BadInput(f"{source} has no goal that can be reached. Add one, or open a wall.")
     return usable

@@ -8,7 +8,7 @@ from math import pi
 from typing import TYPE_CHECKING
 
 from tropism.errors import BadInput, suggest
-from tropism.mazes.maze import Cell, Edge, Maze, beyond, edge
+from tropism.mazes.maze import LARGEST_CELL, SMALLEST_CELL, Cell, Edge, Maze, beyond, edge
 from tropism_sim.worlds.world import Box, Lamp, Pose, World, wall
 
 if TYPE_CHECKING:
@@ -23,8 +23,9 @@ def maze_world(maze: Maze, name: str, cell: float, ending: str = "none") -> Worl
     """Build a maze. Its ending is a lamp in the goal cell, an exit from that cell, or neither."""
     if ending not in ENDINGS:
         raise BadInput(f"A maze has no ending called {ending}. {suggest(ending, ENDINGS)}")
-    if not 0.1 <= cell <= 1.5:
-        raise BadInput(f"A maze's cells must be 0.1 to 1.5 metres across, not {cell:g}.")
+    if not SMALLEST_CELL <= cell <= LARGEST_CELL:
+        sizes = f"{SMALLEST_CELL} to {LARGEST_CELL} metres"
+        raise BadInput(f"A maze's cells must be {sizes} across, not {cell:g}.")
 
     def middle(of: Cell) -> tuple[float, float]:
         return (of[0] + 0.5) * cell, (of[1] + 0.5) * cell

@@ -6,18 +6,9 @@ from math import atan, inf, pi
 from typing import Annotated, NamedTuple
 
 from tropism.brains.belief import spread_of
-from tropism.brains.mapping.chart import (
-    STRIDES,
-    is_gap,
-)
+from tropism.brains.mapping.chart import STRIDES, is_gap
 from tropism.brains.mapping.memory import ExploreMemory, is_arriving, offsets
-from tropism.brains.mapping.place import (
-    DRIFT,
-    HEADING,
-    SCALE,
-    angle_of,
-    carry,
-)
+from tropism.brains.mapping.place import DRIFT, HEADING, SCALE, angle_of, carry
 from tropism.brains.mapping.route import choose
 from tropism.brains.mapping.tracking import keep_track
 from tropism.brains.urge import Urge, toward

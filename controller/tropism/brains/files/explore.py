@@ -19,7 +19,7 @@ from tropism.brains.files.shared import EYES, demand_roles, has, table_of
 from tropism.brains.mapping.survey import Brief, as_maze, new_memory
 from tropism.errors import BadInput
 from tropism.mazes.files import drawing, parse_maze, read_maze
-from tropism.mazes.maze import MAX_CELLS, Cell, centre
+from tropism.mazes.maze import LARGEST_CELL, MAX_CELLS, SMALLEST_CELL, Cell, centre
 from tropism.robot import Robot
 from tropism.status import AT_GOAL, AT_LAMP
 from tropism.tables import between, lookup, meaning, override
@@ -63,7 +63,7 @@ def with_map_drawn(table: dict[str, Any], folder: Path) -> dict[str, Any]:
 
 class ExploreFile(DrivesFile):
     finish: Annotated[int, meaning({"goal": AT_GOAL, "lamp": AT_LAMP})] = AT_GOAL
-    cell: Annotated[float, between(0.1, 1.5, "metres")] = 0.4
+    cell: Annotated[float, between(SMALLEST_CELL, LARGEST_CELL, "metres")] = 0.4
     size: Annotated[tuple[int, int] | None, BeforeValidator(_size)] = None
     start: Annotated[list[Cell], BeforeValidator(_cells)] = []
     goal: Annotated[list[Cell], BeforeValidator(_cells)] = []

@@ -38,6 +38,10 @@ def cell_at(place: int) -> Cell:
     return place % ROW // 2, place // ROW // 2
 
 
+def holds(chart: Chart, cell: Cell) -> bool:
+    return 0 <= cell[0] < chart.width and 0 <= cell[1] < chart.height
+
+
 def tally(chart: Chart, side: int) -> int:
     count = chart.tallies[side]
     return count if count <= 0 else max(count - chart.doubt, 0)

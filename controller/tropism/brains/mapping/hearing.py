@@ -7,7 +7,7 @@ from math import cos, floor, inf, sin
 
 from tropism.brains.arc import Arc, follow_arc
 from tropism.brains.belief import observe, spread_of
-from tropism.brains.mapping.chart import GOAL, Chart, spot_of
+from tropism.brains.mapping.chart import GOAL, Chart, holds, spot_of
 from tropism.brains.mapping.place import (
     HEADING,
     SCALE,
@@ -68,9 +68,8 @@ def listen(place: Place, chart: Chart, senses: Senses, sonar: Feeler, ear: Ear) 
     closing = senses.speed * belief.value[SCALE] * cos(heading - angle_of(way))
     if sonar.echo < inf:
         closed = closing * (sonar.time - ear.time)
-        agrees = abs(ear.echo - closed - sonar.echo) < (
-            NEAR_STEADY if sonar.echo < cell / 2.0 else STEADY
-        ) + STEADY_SHARE * abs(closed)
+        leeway = NEAR_STEADY if sonar.echo < cell / 2.0 else STEADY
+        agrees = abs(ear.echo - closed - sonar.echo) < leeway + STEADY_SHARE * abs(closed)
         ear.echo, ear.time, ear.agreeing = sonar.echo, sonar.time, (ear.agreeing + 1) * agrees
     if abs(skew) > SQUARE:
         ear.run = ear.last_run = 0
@@ -98,10 +97,9 @@ def listen(place: Place, chart: Chart, senses: Senses, sonar: Feeler, ear: Ear) 
 def _is_in_goal(place: Place, chart: Chart, axis: int, line: float) -> bool:
     """A lamp may stand there, and its base is on no line."""
     along, across = floor(line / place.cell), floor(place.belief.value[1 - axis] / place.cell)
-    x, y = (along, across) if axis == X else (across, along)
-    inside = 0 <= x < chart.width and 0 <= y < chart.height
+    cell = (along, across) if axis == X else (across, along)
     off_lines = ON_LINE < line % place.cell < place.cell - ON_LINE
-    return inside and off_lines and chart.tallies[spot_of((x, y))] == GOAL
+    return off_lines and holds(chart, cell) and chart.tallies[spot_of(cell)] == GOAL
 
 
 def _sweep(place: Place, senses: Senses, sonar: Feeler, ear: Ear) -> None:

@@ -5,18 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from math import pi, tau
 
-from tropism.brains.mapping.chart import (
-    GOAL,
-    Chart,
-    cell_at,
-)
+from tropism.brains.mapping.chart import GOAL, Chart, cell_at
 from tropism.brains.mapping.flood import Flood
 from tropism.brains.mapping.hearing import Ear
-from tropism.brains.mapping.place import (
-    Place,
-    X,
-    Y,
-)
+from tropism.brains.mapping.place import Place, X, Y
 from tropism.mazes.maze import STEPS
 from tropism.status import RUNNING
 

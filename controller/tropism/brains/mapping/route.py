@@ -3,20 +3,10 @@
 from __future__ import annotations
 
 from tropism.brains.belief import spread_of
-from tropism.brains.mapping.chart import (
-    BELIEVED,
-    CERTAIN,
-    GOAL,
-    STRIDES,
-    UNVISITED,
-    is_wall,
-)
+from tropism.brains.mapping.chart import BELIEVED, CERTAIN, GOAL, STRIDES, UNVISITED, is_wall
 from tropism.brains.mapping.flood import DRY, FLOODING, pour, spread
 from tropism.brains.mapping.memory import ExploreMemory, is_arriving, offsets
-from tropism.brains.mapping.place import (
-    SCALE,
-    axis_of,
-)
+from tropism.brains.mapping.place import SCALE, axis_of
 from tropism.brains.mapping.tracking import MOST_TROUBLE
 from tropism.senses import Senses
 from tropism.status import AT_GOAL, LOST, NO_LAMP, NO_ROUTE, RUNNING

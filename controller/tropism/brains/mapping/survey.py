@@ -59,7 +59,7 @@ def new_memory(brief: Brief, sensors: int) -> ExploreMemory:
 def as_maze(brief: Brief, memory: ExploreMemory) -> Maze:
     """Only the gaps that it has heard are open, so that every route in it is a known one."""
     chart = memory.chart
-    sides = list(product(product(range(chart.width), range(chart.height)), range(4)))
+    sides = product(product(range(chart.width), range(chart.height)), range(4))
     gaps = {
         side
         for side in sides

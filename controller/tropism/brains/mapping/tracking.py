@@ -9,6 +9,7 @@ from tropism.brains.mapping.chart import (
     CERTAIN,
     STRIDES,
     VISITED,
+    holds,
     is_border,
     is_gap,
     spot_of,
@@ -16,14 +17,7 @@ from tropism.brains.mapping.chart import (
 )
 from tropism.brains.mapping.hearing import SILENCE, is_stray, listen
 from tropism.brains.mapping.memory import ExploreMemory, is_arriving
-from tropism.brains.mapping.place import (
-    HEADING,
-    X,
-    Y,
-    shake,
-    to_line,
-    way_of,
-)
+from tropism.brains.mapping.place import HEADING, X, Y, shake, to_line, way_of
 from tropism.senses import RANGE, SWITCH, Senses
 
 # Misfits make it look round: echoes off the grid, a wall gone silent, a switch tripped by nothing.
@@ -53,11 +47,11 @@ def note_lamp(memory: ExploreMemory, ahead: float) -> None:
 def keep_track(senses: Senses, memory: ExploreMemory) -> bool:
     """Returns whether it still knows where it is."""
     place, chart, belief = memory.place, memory.chart, memory.place.belief
-    x, y = floor(belief.value[X] / place.cell), floor(belief.value[Y] / place.cell)
-    if not (0 <= x < chart.width and 0 <= y < chart.height):
+    cell = floor(belief.value[X] / place.cell), floor(belief.value[Y] / place.cell)
+    if not holds(chart, cell):
         return False
-    if spot_of((x, y)) != memory.here:
-        memory.here, memory.trouble = spot_of((x, y)), memory.trouble * FADE
+    if spot_of(cell) != memory.here:
+        memory.here, memory.trouble = spot_of(cell), memory.trouble * FADE
     if memory.for_lamp:
         chart.tallies[memory.here] = VISITED
     for i in range(len(senses.sensors)):
