@@ -45,6 +45,17 @@ def test_frames_come_on_the_beat_with_measured_times(robot, via):
     assert len(pings) in (20, 21)
 
 
+def test_each_light_sensor_keeps_its_own_value(talker):
+    """An Uno starts a conversion as it falls asleep, and a byte can wake it before that ends."""
+    talker.cable.circuit.light = {"light_left": 0.25, "light_right": 0.75}.get
+    talker.hello()
+    for _ in range(3000):
+        talker.say(b"\n", 60e-6)
+    frames = [message for message in talker.heard if isinstance(message, Report)]
+    lights = {tuple(round(count / 1023, 2) for count, _ in frame.values[5:]) for frame in frames}
+    assert lights == {(0.25, 0.75)}
+
+
 def test_dead_sonars_never_hold_up_a_frame(talker):
     talker.hello()
     talker.wait(0.2)

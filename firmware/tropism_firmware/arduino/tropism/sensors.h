@@ -120,6 +120,8 @@ void pingSonars() {
 }
 
 void sampleSensors() {
+  // Idle sleep starts a conversion on the last channel, which analogRead would take for its own.
+  loop_until_bit_is_clear(ADCSRA, ADSC);
   for (uint8_t i = 0; i < sensorCount; i++) {
     if (sensors[i].kind == 'A') sensors[i].value = analogRead(sensors[i].pin);
   }

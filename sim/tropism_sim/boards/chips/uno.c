@@ -10,6 +10,8 @@
 #include <string.h>
 
 enum { PINS = 20, HANG_AT = 0x6000, LOOK_EVERY = 96 };
+// From the ATmega328P's data sheet: registers, two bits of ADCSRA, and an opcode.
+enum { ADCL = 0x78, ADCSRA = 0x7A, ADMUX = 0x7C, ADEN = 0x80, ADSC = 0x40, SLEEP = 0x9588 };
 
 typedef struct {  // uno.py declares the first five fields too
   uint64_t cycles;
@@ -21,6 +23,9 @@ typedef struct {  // uno.py declares the first five fields too
   int uart_full, news;
   uint64_t registers[4];
   uint8_t outside[3][2];  // for each port, which pins are driven from outside, and to what
+  uint8_t converting;     // ADMUX, as it was when the last conversion began
+  avr_io_read_t read_adcl;
+  void *adc;
 } Uno;
 
 static avr_irq_t *irq(Uno *uno, uint32_t unit, int line) { return avr_io_getirq(uno->avr, unit, line); }
@@ -34,11 +39,34 @@ static void on_byte(avr_irq_t *line, uint32_t byte, void *context) {
   uno->news |= byte == '\n' || uno->sent_count == sizeof uno->sent;
 }
 
+static int is_falling_asleep(const avr_t *avr) {
+  return (avr->flash[avr->pc] | avr->flash[avr->pc + 1] << 8) == SLEEP && avr->state == cpu_Running;
+}
+
 static void on_convert(avr_irq_t *line, uint32_t value, void *context) {
   Uno *uno = context;
   union { uint32_t value; avr_adc_mux_t mux; } asked = {value};
+  uno->converting = uno->avr->data[ADMUX];
+  if (is_falling_asleep(uno->avr)) return;  // the input keeps the level that it was last given
   uno->adc_channel = asked.mux.src;
   uno->news = 1;
+}
+
+// A conversion keeps the channel that it began with. simavr alone would take the present one.
+static uint8_t read_conversion(avr_t *avr, avr_io_addr_t address, void *context) {
+  Uno *uno = context;
+  uint8_t selected = avr->data[ADMUX];
+  avr->data[ADMUX] = uno->converting;
+  uint8_t low = uno->read_adcl(avr, address, uno->adc);
+  avr->data[ADMUX] = selected;
+  return low;
+}
+
+// Entering idle sleep starts a conversion if the ADC is on, which simavr leaves out.
+static void convert_on_sleep(Uno *uno) {
+  avr_t *avr = uno->avr;
+  if (!is_falling_asleep(avr) || !(avr->data[ADCSRA] & ADEN)) return;
+  avr->io[AVR_DATA_TO_IO(ADCSRA)].w.c(avr, ADCSRA, avr->data[ADCSRA] | ADSC, uno->adc);
 }
 
 static void on_room(avr_irq_t *line, uint32_t value, void *uno) { ((Uno *)uno)->uart_full = 0; }
@@ -101,6 +129,10 @@ Uno *uno_open(void) {
   avr_irq_register_notify(irq(uno, uart, UART_IRQ_OUT_XON), on_room, uno);
   avr_irq_register_notify(irq(uno, uart, UART_IRQ_OUT_XOFF), on_full, uno);
   avr_irq_register_notify(irq(uno, AVR_IOCTL_ADC_GETIRQ, ADC_IRQ_OUT_TRIGGER), on_convert, uno);
+  uno->read_adcl = avr->io[AVR_DATA_TO_IO(ADCL)].r.c;
+  uno->adc = avr->io[AVR_DATA_TO_IO(ADCL)].r.param;
+  avr->io[AVR_DATA_TO_IO(ADCL)].r.c = read_conversion;
+  avr->io[AVR_DATA_TO_IO(ADCL)].r.param = uno;
   return uno;
 }
 
@@ -115,6 +147,7 @@ void uno_run(Uno *uno, uint64_t until) {
     }
     avr_cycle_count_t began = avr->cycle;
     do {
+      convert_on_sleep(uno);
       if (avr_run(avr) >= cpu_Done) avr->cycle += LOOK_EVERY;
     } while (avr->cycle - began < LOOK_EVERY && !uno->news);
     uno->cycles += avr->cycle >= began ? avr->cycle - began : 1;
