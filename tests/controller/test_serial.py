@@ -1,12 +1,16 @@
 """The real serial board, against the real firmware and against the protocol alone."""
 
+import fcntl
 import os
 import random
 import re
 import signal
 import socket
+import sys
+import termios
 from contextlib import closing
 from math import inf
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -177,19 +181,71 @@ def test_an_impossible_wiring_is_refused_on_load(edited, old, new, message):
         tropism.load_robot(edited("reference", old, new))
 
 
-def test_the_port_is_found_by_its_usb_identity(monkeypatch):
-    def plug_in(**makers):
-        found = [SimpleNamespace(device=name, vid=vid) for name, vid in makers.items()]
+@pytest.fixture
+def plug_in(monkeypatch):
+    """Sets what is on USB, as a vendor, a product and perhaps its name for each port."""
+
+    def describe(device, vid, pid, product=None):
+        return SimpleNamespace(device=device, vid=vid, pid=pid, product=product)
+
+    def plug_in(**devices):
+        found = [describe(device, *identity) for device, identity in devices.items()]
         monkeypatch.setattr(ports, "comports", lambda: found)
 
-    plug_in(ttyS0=None, ttyUSB3=0x1A86, ttyACM0=0x2E8A)
+    return plug_in
+
+
+def test_the_port_is_found_by_its_usb_identity(plug_in):
+    plug_in(ttyS0=(None, None), ttyUSB3=(0x1A86, 0x7523), ttyACM0=(0x2E8A, 5), mega=(0x2341, 0x42))
     assert (ports.find_port("uno"), ports.find_port("pico")) == ("ttyUSB3", "ttyACM0")
-    plug_in(a=0x2341, b=0x0403)
+    plug_in(a=(0x2341, 0x43), b=(0x0403, 0x6001))
     with pytest.raises(Fault, match=r"Several.*a, b"):
         ports.find_port("uno")
     plug_in()
     with pytest.raises(Fault, match="brltty"):
         ports.find_port("uno")
+
+
+@pytest.mark.parametrize(
+    ("identity", "name"),
+    [
+        ((0x2341, 0x0069), "Uno R4"),
+        ((0x2341, 0x1002), "Uno R4"),
+        ((0x2341, 0x0058), "Nano Every"),
+        ((0x2A03, 0x0042), "Mega"),
+        ((0x2341, 0x8036), "Leonardo"),
+        ((0x03EB, 0x2145), "Uno WiFi Rev2"),
+        ((0x2341, 0x8057, "Arduino Nano 33 IoT"), "Nano 33 IoT"),
+        ((0x2341, 0x0ABC), "with the USB identity 2341:0abc"),
+    ],
+)
+def test_another_arduino_is_named_and_left_alone(cli, plug_in, identity, name):
+    plug_in(ttyACM0=identity)
+    Path("ttyACM0").touch()
+    Path("by-id").symlink_to("ttyACM0")
+    for command in (["flash"], ["doctor"], ["run", "lamp", "--robot", "reference"]):
+        for port in ([], ["--port", "by-id"]):
+            result = cli(*command, "--via", "uno", *port)
+            assert result.exit_code == 1
+            assert f"an Arduino {name}, which is not supported." in " ".join(result.output.split())
+            assert "Flashing" not in result.output
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the mode")
+def test_a_port_is_put_in_low_latency_mode(monkeypatch):
+    ioctl, flags = fcntl.ioctl, []
+
+    def ftdi(descriptor, request, argument):
+        if request == termios.TIOCSSERIAL:
+            flags.append(argument[4])
+        elif request != termios.TIOCGSERIAL:
+            ioctl(descriptor, request, argument)
+
+    monkeypatch.setattr(fcntl, "ioctl", ftdi)
+    master, slave = os.openpty()
+    ports.open_port(os.ttyname(slave)).close()
+    os.close(master), os.close(slave)
+    assert flags == [0x2000]  # ASYNC_LOW_LATENCY
 
 
 def test_a_port_that_cannot_be_opened_gets_its_cure(tmp_path, monkeypatch):

@@ -65,8 +65,8 @@ def tool(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("board", "cure"), [("uno", "apt install avrdude"), ("pico", "pip install mpremote")]
 )
-def test_a_missing_tool_is_named(cli, tool, board, cure):
-    result = cli("flash", "--via", board)
+def test_a_missing_tool_is_named(cli, tool, port, board, cure):
+    result = cli("flash", "--via", board, "--port", port)
     assert result.exit_code == 1
     assert cure in result.stderr
 

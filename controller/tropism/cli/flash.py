@@ -1,7 +1,7 @@
 import click
 
 from tropism.boards.serial import flashing
-from tropism.boards.serial.ports import find_port
+from tropism.boards.serial.ports import find_port, refuse_unsupported
 from tropism.cli import options
 from tropism.errors import BadInput
 from tropism.robot import load_robot
@@ -23,8 +23,9 @@ def flash(via: str | None, port: str | None, robot_name: str | None) -> None:
     if via is None and len(ports) != 1:
         raise BadInput("Say which board to flash, with --via uno or --via pico.")
     via = via or next(iter(ports))
-    tool = flashing.find_tool(via)
     port = port or ports.get(via) or find_port(via)
+    refuse_unsupported(port)  # before asking for a tool that could not help
+    tool = flashing.find_tool(via)
     click.echo(f"Flashing the {via} on {port}.")
     flashing.flash(tool, via, port)
     kept = f" Any main.py of your own is now {flashing.KEPT_AS}." if via == "pico" else ""

@@ -65,7 +65,9 @@ def flash(tool: str, via: str, port: str) -> None:
         if done.returncode == 0:
             return
         said = "\n".join((done.stdout + done.stderr).strip().splitlines()[-4:])
+    # A clone of a Mega has the same USB identity as a clone of an Uno, and so gets this far.
+    board = "an Uno R3 or a classic Nano: a Mega is not supported" if via == "uno" else "a Pico"
     raise Fault(
         f"{os.path.basename(tool)} could not flash {port}.\n{said}\n"
-        f"Unplug the board, plug it in again, and check that it is the {via}."
+        f"Unplug the board, plug it in again, and check that it is {board}."
     )
