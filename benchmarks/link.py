@@ -14,8 +14,10 @@ from links import (
     Plugged,
     Talker,
     Watched,
+    at_rate,
     fuzz_firmware,
     lose_lines,
+    pico_load,
     spoil,
     time_to_stop,
 )
@@ -31,9 +33,8 @@ BAD_LINES = 100_000
 
 def latency(via: str, hertz: float, dead: int) -> float:
     """From a change of light to the PWM register, in emulated time."""
-    robot = ROBOT.model_copy(update={"body": ROBOT.body.model_copy(update={"loop_hz": hertz})})
     rng, delays, changed = random.Random(1), [], 0.0
-    with closing(Watched(robot, via)) as rig:
+    with closing(Watched(at_rate(ROBOT, hertz), via)) as rig:
         cable, board = rig.cable, rig.board
         for trigger in list(cable.sonars)[:dead]:
             del cable.sonars[trigger]
@@ -61,6 +62,12 @@ def latencies() -> None:
             print(
                 f"First frame to the brain, {via}: {rig.cable.monotonic() * 1e3:.0f} ms after boot"
             )
+
+
+def loads() -> None:
+    for hertz in (50, 100, 200):
+        rate, awake = pico_load(ROBOT, hertz)
+        print(f"A Pico asked for {hertz} Hz gives {rate:.0f} Hz, and is {awake:.0%} awake")
 
 
 def stops() -> None:
@@ -113,5 +120,5 @@ def scores() -> None:
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("latencies", "stops", "bad_lines", "scores"):
+    for part in sys.argv[1:] or ("latencies", "loads", "stops", "bad_lines", "scores"):
         globals()[part]()

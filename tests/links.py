@@ -19,6 +19,8 @@ from tropism_sim.worlds.world import Pose
 
 FLOOR = World("floor", Pose(0, 0, 0), ambient_lux=20)
 SESSION = 7
+# Enough seconds for each byte: an Uno's is the wire's speed, and a Pico's is that of its code.
+BYTE_TIME = {"uno": 24e-6, "pico": 130e-6}
 NO_FRAMING = bytes.maketrans(b"$\r\n", b"xxx")  # at either end, these would leave a line whole
 
 
@@ -62,12 +64,22 @@ class Talker(Watched):
         data = self.cable.read(self.cable.in_waiting) if self.cable.in_waiting else b""
         self.heard += map(protocol.parse, self.lines.feed(data))
 
-    def say(self, line, seconds=0.005):
+    def say(self, line, seconds=None):
+        """Sends it, and waits this long, or else just long enough for it to be obeyed."""
         self.cable.write(line)
-        self.wait(seconds)
+        self.wait(seconds or 0.004 + len(line) * BYTE_TIME[self.board.via])
+
+    def ask(self, line):
+        """Sends a hello, and waits up to 50 ms for a line of its session."""
+        session, count = int(line.split()[2]), len(self.heard)
+        self.say(line)
+        for _ in range(50):
+            if any(message.session == session for message in self.heard[count:]):
+                break
+            self.wait(0.001)
 
     def hello(self, session=SESSION):
-        self.say(protocol.hello(self.robot, self.cable.wiring, session), 0.015)
+        self.ask(protocol.hello(self.robot, self.cable.wiring, session))
         self.number = 0
 
     def last(self, kind):
@@ -86,6 +98,22 @@ class Talker(Watched):
         self.say(self.command(600, -400))
         assert self.duties == (0.6, -0.4)
         return self
+
+
+def at_rate(robot, hertz):
+    return robot.model_copy(update={"body": robot.body.model_copy(update={"loop_hz": hertz})})
+
+
+def pico_load(robot, hertz):
+    """The frames a second that a host which answers each one gets, and the Pico's share awake."""
+    with closing(Watched(at_rate(robot, hertz), "pico")) as rig:
+        chip, marks = rig.cable.chip, []
+        for _ in range(120):
+            rig.board.read()
+            rig.board.drive(0.6, -0.4)
+            marks.append((chip.time, chip.idle_time))
+    (began, idle_before), (ended, idle) = marks[-101], marks[-1]
+    return 100 / (ended - began), 1 - (idle - idle_before) / (ended - began)
 
 
 def spoil(line, earlier, rng):
@@ -114,12 +142,12 @@ def fuzz_firmware(talker, count, seed=1):
     for _ in range(count // 10):
         duties = rng.randrange(-5, 6) * 200, rng.randrange(-5, 6) * 200
         earlier = [*earlier[-50:], talker.command(*duties)]
-        talker.say(earlier[-1], 0.004)
+        talker.say(earlier[-1])
         unhealed += talker.duties != (duties[0] / 1000, duties[1] / 1000)
         talker.history.clear()
         del talker.heard[:-20]
         bad = b"".join(spoil(talker.command(900, 900), earlier, rng) for _ in range(10))
-        talker.say(bad, 0.002 + len(bad) * 24e-6)
+        talker.say(bad)
         wrong += bool(talker.history)
     return wrong, unhealed
 

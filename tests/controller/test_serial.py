@@ -44,7 +44,7 @@ def test_the_brains_arrive_even_with_lines_lost(robot, via, name, world, lost):
 def test_it_connects_as_soon_as_the_board_has_booted(robot, via):
     with closing(board_class(via)(robot, FLOOR)) as board:
         board.read()
-        assert 0 < board.cable.monotonic() < 0.05
+        assert 0 < board.cable.monotonic() < {"uno": 0.05, "pico": 0.06}[via]
 
 
 def test_readings_are_raw_and_reversed_motors_are_put_right(edited, via):

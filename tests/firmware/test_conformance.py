@@ -85,7 +85,7 @@ def test_each_driver_gets_its_own_signals(talker, parts, forward, backward, rest
         return {pin: round(level, 2) for pin, level in talker.cable.levels.items() if level}
 
     talker.cable.sonars.clear()
-    talker.say(seal(*SETTINGS, parts), 0.015)
+    talker.ask(seal(*SETTINGS, parts))
     for duty, levels in ((600, forward), (-400, backward), (0, resting), (600, forward)):
         talker.say(talker.command(duty, 0, session=9))
         assert high() == levels
@@ -177,14 +177,14 @@ def test_command_numbers_wrap(talker):
     ],
 )
 def test_an_impossible_pin_map_is_refused_and_stops_the_motors(talker, via, parts, field):
-    talker.driving().say(seal(*SETTINGS, *parts), 0.01)
+    talker.driving().ask(seal(*SETTINGS, *parts))
     assert talker.heard[-1] == Status(1, via, 9, "refused", field)
     talker.say(talker.command(900, 900, session=9))
     assert not any(talker.cable.levels.values())
 
 
 def test_another_version_is_refused(talker, via):
-    talker.say(seal("H", 2, 9, "new things"))
+    talker.ask(seal("H", 2, 9, "new things"))
     assert talker.heard[-1] == Status(1, via, 9, "refused", 0)
 
 

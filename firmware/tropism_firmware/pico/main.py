@@ -1,16 +1,17 @@
 # Tropism's firmware for the Raspberry Pi Pico. The host sends the pin map, so there is nothing to
 # edit here. The wire protocol is in docs/protocol.md.
 
+import os
 import select
 import sys
 from binascii import crc32
 from time import sleep_us, ticks_add, ticks_diff, ticks_us  # type: ignore[attr-defined]
 
 import micropython
-from machine import ADC, PWM, WDT, Pin
+from machine import ADC, PWM, WDT, Pin, mem32
 
 VERSION = 1
-EXPIRY_US = 200_000
+EXPIRY_US = 195_000  # the protocol's 200 ms, less a long turn of the loop, so as not to be late
 STATUS_US = 100_000
 WATCHDOG_MS = 400
 LISTEN_US = 25_000  # a sonar that has heard nothing by now has no target
@@ -21,48 +22,97 @@ MAX_SENSORS = 12
 MAX_TURNS = 4
 ANALOG_PINS = (26, 27, 28)
 DIGITAL_PINS = tuple(range(23)) + ANALOG_PINS
+LF, CR = 10, 13
+USB_BUFFER = 256  # what MicroPython holds for the host
+# The most bytes that one turn of the loop reads, or writes singly, so that it stays short.
+READ_BYTES, TRICKLE_BYTES = 48, 8
+IS_RP2350 = "RP2350" in os.uname()[4]
+PADS, INPUT_ENABLE = 0x40038004, 0x40  # an RP2350's pad register for GPIO 0, and a bit of it
 
 
-class Link:
-    """Lines over USB, as $BODY*CRC. Nothing here waits for the host."""
+class Receiver:
+    """Lines from the host, as $BODY*CRC.
+
+    Any read blocks until it is complete, and a poll promises only one byte. So the bytes are
+    gathered singly, with as little work as can be, and then checked as a whole line.
+    """
 
     def __init__(self) -> None:
-        self.reader, self.writer = select.poll(), select.poll()
-        self.reader.register(sys.stdin, select.POLLIN)
-        self.writer.register(sys.stdout, select.POLLOUT)
-        self.byte, self.line = bytearray(1), bytearray(MAX_LINE)
-        self.length = -1  # between lines
-        self.last = 0
+        self.poll = select.poll()
+        self.poll.register(sys.stdin, select.POLLIN)
+        self.chunk = bytearray(READ_BYTES)
+        self.cells = [memoryview(self.chunk)[i : i + 1] for i in range(READ_BYTES)]
+        self.partial = b""
 
-    def receive(self, interruptible: bool) -> "list[bytes] | None":
-        """The fields of a good line, if one comes within a millisecond."""
-        wait = 1
-        for _ in range(64):
-            if not self.reader.poll(wait):
+    def read(self, wait_ms: int) -> int:
+        """Fills `chunk` with what has come, up to any control byte. Returns how many bytes."""
+        ipoll = self.poll.ipoll  # type: ignore[attr-defined]
+        readinto = sys.stdin.buffer.readinto  # type: ignore[union-attr]
+        size = 0
+        for cell in self.cells:
+            if not any(ipoll(wait_ms)):
                 break
-            wait = 0
-            sys.stdin.buffer.readinto(self.byte)  # type: ignore[union-attr]
-            last, byte, length = self.last, self.byte[0], self.length
-            self.last, self.length = byte, -1
-            # One stray Ctrl-C is line noise. Tools send it twice, or after a return.
-            if byte == 3 and last in (3, 13) and interruptible:
-                raise KeyboardInterrupt
-            if byte == ord("$"):
-                self.length = 0
-            elif length >= 0 and byte in (10, 13):
-                line = bytes(self.line[:length])
-                return line[:-9].split(b" ") if line == sealed(line[:-9]) else None
-            elif 0 <= length < MAX_LINE and byte:
-                self.line[length], self.length = byte, length + 1
-        return None
+            readinto(cell)
+            size, wait_ms = size + 1, 0
+            if cell[0] <= CR:  # what follows a Ctrl-C is for the prompt
+                break
+        return size
 
-    def send(self, body: str) -> None:
-        # Poll promises room for one byte only, and a write with no room blocks for 500 ms.
-        for byte in b"$" + sealed(body.encode()) + b"\n":
-            if not self.writer.poll(0):
+    def receive(self, wait_ms: int, interruptible: bool) -> "list[bytes] | None":
+        """The fields of a good line, if one has come. It waits this long for a first byte."""
+        size = self.read(wait_ms)
+        if not size:
+            return None
+        text = self.partial + self.chunk[:size]
+        # One stray Ctrl-C is line noise. Tools send it twice, or after a return.
+        if interruptible and text[-2:] in (b"\x03\x03", b"\r\x03"):
+            raise KeyboardInterrupt
+        text = text[text.rfind(b"$") :]  # with no $, only the last byte
+        self.partial = text[-1:] if text[-1] <= CR or len(text) > MAX_LINE + 1 else text
+        if text[-1] not in (LF, CR) or len(text) > MAX_LINE + 2:
+            return None
+        body = text[1:-10]
+        return body.split(b" ") if text[1:-1] == sealed(body) else None
+
+
+class Sender:
+    """Lines to the host, as $BODY*CRC.
+
+    A write with too little room blocks for 500 ms, and a poll promises room for only one byte.
+    But a command shows that the host has read its frame, and so how much room there must be.
+    A line that is sure to fit is written whole. Any other trickles out, with a poll for each byte.
+    """
+
+    def __init__(self) -> None:
+        self.poll = select.poll()
+        self.poll.register(sys.stdout, select.POLLOUT)
+        self.unsent = b""
+        self.queued, self.acknowledged = USB_BUFFER, 0  # counts of bytes; it may start full
+        self.frames: list[tuple[int, int]] = []  # the last few: each one's time, and `queued`
+
+    def queue(self, body: str, frame_time: "int | None" = None) -> None:
+        self.unsent = b"$" + sealed(body.encode()) + b"\n"
+        self.queued += len(self.unsent)
+        if frame_time is not None:
+            self.frames = self.frames[-7:]
+            self.frames.append((frame_time, self.queued))
+
+    def acknowledge(self, frame_time: int) -> None:
+        for time, queued in self.frames:
+            if time == frame_time:
+                self.acknowledged = queued
+
+    def send(self) -> None:
+        """Writes what it can of the queued line. If the buffer is full, the rest is dropped."""
+        line, self.unsent = self.unsent, b""
+        if self.queued - self.acknowledged <= USB_BUFFER:
+            sys.stdout.buffer.write(line)
+            return
+        for i in range(min(len(line), TRICKLE_BYTES)):
+            if not self.poll.poll(0):
                 return
-            self.byte[0] = byte
-            sys.stdout.buffer.write(self.byte)
+            sys.stdout.buffer.write(line[i : i + 1])
+        self.unsent = line[TRICKLE_BYTES:]
 
 
 def sealed(body: bytes) -> bytes:
@@ -105,7 +155,8 @@ def switched_pins(kind: bytes, pins: "list[int]") -> int:
 class Sonar:
     def __init__(self, trigger: int, echo: int, turn: int) -> None:
         self.trigger, self.turn = Pin(trigger, Pin.OUT, value=0), turn
-        self.echo = Pin(echo, Pin.IN, Pin.PULL_DOWN)
+        # Pulled up, an unplugged echo wire is silent. A pull-down cannot hold an RP2350's pin.
+        self.echo = Pin(echo, Pin.IN, Pin.PULL_UP)
         self.edges = self.length = 0
         self.rose_at = self.fell_at = self.pinged_at = self.measured_at = 0
         self.listening = self.answered = False
@@ -143,16 +194,31 @@ class Sonar:
         return f"{self.length}@{ticks_diff(now, self.measured_at)}" if self.answered else "-"
 
 
-class Level:
-    """A switch, or an analogue input."""
-
-    def __init__(self, pin: int, pulled_up: "int | None" = None) -> None:
-        self.adc = ADC(pin) if pulled_up is None else None
-        if self.adc is None:
-            self.pin = Pin(pin, Pin.IN, Pin.PULL_UP if pulled_up else Pin.PULL_DOWN)
+class Switch:
+    def __init__(self, pin: int, pulled_up: int) -> None:
+        self.pin = Pin(pin, Pin.IN, Pin.PULL_UP if pulled_up else Pin.PULL_DOWN)
+        # An RP2350's input, once high, leaks more than its pull-down takes (erratum E9). The data
+        # sheet's cure is to enable the input only while it is read.
+        self.pad = PADS + 4 * pin if IS_RP2350 and not pulled_up else None
+        self.sample()
 
     def sample(self) -> None:
-        self.value = self.pin.value() if self.adc is None else self.adc.read_u16() >> 6
+        if self.pad:
+            mem32[self.pad] |= INPUT_ENABLE
+        self.value = self.pin.value()
+        if self.pad:
+            mem32[self.pad] &= ~INPUT_ENABLE
+
+    def report(self, now: int) -> str:
+        return str(self.value)
+
+
+class Analog:
+    def __init__(self, pin: int) -> None:
+        self.adc = ADC(pin)
+
+    def sample(self) -> None:
+        self.value = self.adc.read_u16() >> 6
 
     def report(self, now: int) -> str:
         return str(self.value)
@@ -196,7 +262,7 @@ class PinMap:
 
 class Firmware:
     def __init__(self) -> None:
-        self.link = Link()
+        self.receiver, self.sender = Receiver(), Sender()
         self.watchdog: WDT | None = None
         self.motors: list[Motor] = []
         self.standby: list[Pin] = []
@@ -243,7 +309,9 @@ class Firmware:
         self.motors = [Motor(kind, pins, pwm_hz) for kind, pins in parts if kind in b"MP"]
         self.standby = [Pin(pins[0], Pin.OUT, value=1) for kind, pins in parts if kind == b"E"]
         self.sensors = [
-            Sonar(*n) if kind == b"R" else Level(*n) for kind, n in parts if kind in b"RSA"
+            Sonar(*n) if kind == b"R" else Switch(*n) if kind == b"S" else Analog(*n)
+            for kind, n in parts
+            if kind in b"RSA"
         ]
         self.sonars = [sensor for sensor in self.sensors if isinstance(sensor, Sonar)]
         self.turns = max([0] + [sonar.turn for sonar in self.sonars]) + 1
@@ -264,6 +332,7 @@ class Firmware:
             self.command_number, self.answered_frame = command, frame
             self.motors[0].drive(left)
             self.motors[1].drive(right)
+            self.sender.acknowledge(frame)
 
     def obey(self, fields: "list[bytes]") -> None:
         try:
@@ -279,7 +348,7 @@ class Firmware:
 
     def report(self) -> None:
         if self.idle_because:
-            self.link.send(
+            self.sender.queue(
                 f"S {VERSION} pico {self.session} {self.idle_because} {self.refused_field}"
             )
             return
@@ -287,13 +356,13 @@ class Firmware:
             sensor.sample()
         now = ticks_us()
         values = "".join([" " + sensor.report(now) for sensor in self.sensors])
-        self.link.send(f"F {self.session} {self.frame_number} {now}{values}")
+        self.sender.queue(f"F {self.session} {self.frame_number} {now}{values}", now)
         self.frame_number = (self.frame_number + 1) % 65536
 
     def turn_once(self) -> None:
         if self.watchdog:
             self.watchdog.feed()
-        fields = self.link.receive(self.answered_frame is None)
+        fields = self.receiver.receive(0 if self.sender.unsent else 1, self.answered_frame is None)
         now = ticks_us()
         if self.answered_frame is not None and ticks_diff(now, self.answered_frame) >= EXPIRY_US:
             self.halt("expired")
@@ -305,11 +374,13 @@ class Firmware:
                 if sonar.turn == self.turn:
                     sonar.ping()
             self.turn = (self.turn + 1) % self.turns
-        if ticks_diff(now, self.report_at) >= 0:
+        if ticks_diff(now, self.report_at) >= 0 and not self.sender.unsent:
             self.report_at = next_time(
                 self.report_at, STATUS_US if self.idle_because else self.period, now
             )
             self.report()
+        if self.sender.unsent:
+            self.sender.send()
 
 
 def next_time(due: int, every: int, now: int) -> int:

@@ -1,25 +1,33 @@
-"""The Pico's main.py, running unchanged in MicroPython on stand-in hardware."""
+"""The Pico's main.py, running in MicroPython on stand-in hardware, at about an RP2040's speed."""
 
 import shutil
 import subprocess
+from functools import cache
 from pathlib import Path
 
 from tropism.errors import Fault
 from tropism_firmware import PICO_MAIN
 from tropism_sim.boards.chips import Event, NoEmulator
+from tropism_sim.boards.chips.code_time import instrument
 
 INSTALL = "micromamba install -c conda-forge micropython"
+
+
+@cache
+def _timed(script: Path) -> str:
+    return instrument(script.read_text(encoding="utf-8")).encode().hex()
 
 
 class Pico:
     boot_time = 0.0
 
-    def __init__(self) -> None:
+    def __init__(self, script: Path = PICO_MAIN, model: str = "RP2040") -> None:
+        """A Pico 2's `model` is "RP2350"."""
         micropython = shutil.which("micropython")
         if micropython is None:
             raise NoEmulator(f"Simulating a Pico needs micropython on the PATH: {INSTALL}")
         self._process = subprocess.Popen(
-            [micropython, Path(__file__).with_name("rp2040.py"), PICO_MAIN],
+            [micropython, Path(__file__).with_name("rp2040.py"), model],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -28,8 +36,9 @@ class Pico:
         )
         assert self._process.stdin and self._process.stdout
         self._to, self._from = self._process.stdin, self._process.stdout
+        self._to.write(_timed(script) + "\n")
         self._orders: list[str] = []
-        self.time = 0.0
+        self.time = self.idle_time = 0.0  # idle is waiting for the host
 
     def run(self, until: float) -> list[Event]:
         self._to.write(";".join([*self._orders, f"run {int(until * 1e6) + 1}\n"]))
@@ -39,11 +48,15 @@ class Pico:
         time, *fields = reply.rstrip().split(";")
         if not time.isdigit():
             raise Fault(f"MicroPython stopped:\n{reply}{self._from.read()}")
-        self.time = int(time) / 1e6
+        self.time, self.idle_time = int(time) / 1e6, int(fields.pop(0)) / 1e6
         return [_event(*field.split()) for field in fields]
 
     def set(self, pin: int, level: float) -> None:
         self._orders.append(f"set {pin} {round(level * 65535)}")
+
+    def release(self, pin: int) -> None:
+        """Stop driving an input, which leaves it to the chip's own pull-up or pull-down."""
+        self._orders.append(f"release {pin}")
 
     def send(self, data: bytes) -> None:
         self._orders.append(f"send {data.hex()}")

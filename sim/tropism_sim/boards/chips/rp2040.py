@@ -1,7 +1,7 @@
-"""Runs in MicroPython: a Pico's pins, clock, USB and watchdog, around the script named in argv.
+"""Runs in MicroPython: a Pico's pins, clock, USB and watchdog. argv names the chip.
 
-It takes orders on standard input, and answers each "run" with the time and any events. The
-script's own code takes no time; only its waiting does.
+Standard input gives the script from code_time.py, in hex, and then orders. Each "run" is answered
+with the time, the time spent idle, and any events.
 """
 
 import sys
@@ -11,8 +11,14 @@ from micropython import heap_lock, heap_unlock
 
 WRAP = 1 << 30
 START = WRAP - 1_000_000  # so that every run crosses the wrap
-USB_BUFFER = 256
-USB_PATIENCE = 500_000
+# From MicroPython's tusb_config.h and mp_usbd_cdc.c.
+USB_BUFFER, USB_PACKET, USB_PATIENCE = 256, 64, 500_000
+# What a call takes in µs, beyond its Python. The split is a guess. The sum is fitted to an emulated
+# RP2040, where a script that polled for every byte was 86% awake at 50 Hz, and reached 64 Hz.
+POLL_US, READ_US, PACKET_US = 34, 20, 73
+# From the RP2350's data sheet: GPIO 0's pad register, and its input enable bit.
+PADS, INPUT_ENABLE = 0x40038004, 0x40
+MODEL = sys.argv[1]
 
 
 class Reset(BaseException):
@@ -21,9 +27,12 @@ class Reset(BaseException):
 
 class Chip:
     def __init__(self) -> None:
-        self.now = self.until = 0
+        self.now = self.until = self.idle = 0
+        self.owed = 0  # the time of the code that has run since the clock last moved
+        self.in_interrupt = False
         self.events: list[str] = []
-        self.inputs: dict[int, int] = {}
+        self.inputs: dict[int, int] = {}  # those that are driven from outside
+        self.latched: set[int] = set()
         self.levels: dict[int, int] = {}
         self.listening = True
         self.started = False
@@ -34,6 +43,8 @@ class Chip:
             self.output(pin, 0)
         self.handlers: dict[int, Pin] = {}
         self.pwm_pins: set[int] = set()
+        self.pulled_up: set[int] = set()
+        self.disabled_inputs: set[int] = set()
         self.inbox, self.taken, self.outbox = b"", 0, bytearray()
         self.interrupt, self.interrupted = 3, False
         self.watchdog = self.fed_at = 0
@@ -47,7 +58,7 @@ class Chip:
     def sync(self) -> None:
         """Report, and take the next orders."""
         if self.started:
-            print(";".join([str(self.now)] + self.events))  # noqa: RUF005
+            print(";".join([str(self.now), str(self.idle)] + self.events))  # noqa: RUF005
         self.events, self.started = [], True
         orders = sys.stdin.readline()
         if not orders:
@@ -58,11 +69,8 @@ class Chip:
     def obey(self, verb: str, first: str = "", second: str = "") -> None:
         if verb == "run":
             self.until = int(first)
-        elif verb == "set":
-            pin, was = int(first), self.inputs.get(int(first), 0)
-            self.inputs[pin] = int(second)
-            if pin in self.handlers and was != int(second):
-                self.handlers[pin].fire()
+        elif verb in ("set", "release"):
+            self.drive_input(int(first), int(second) if second else None)
         elif verb == "send":
             data = unhexlify(first)
             self.interrupted |= self.interrupt == 3 and b"\x03" in data
@@ -72,16 +80,45 @@ class Chip:
         else:
             self.hung, self.dying = verb == "hang", verb == "reboot"
 
+    def drive_input(self, pin: int, level: "int | None") -> None:
+        was = self.level(pin)
+        self.latched.discard(pin)
+        if level is not None:
+            self.inputs[pin] = level
+        else:
+            self.inputs.pop(pin, None)
+            # Erratum E9: an enabled input leaks more than its pull-down takes, and stays high.
+            if MODEL == "RP2350" and was > 32767 and pin not in self.disabled_inputs:
+                self.latched.add(pin)
+        if pin in self.handlers and was != self.level(pin):
+            self.handlers[pin].fire()
+
+    def level(self, pin: int) -> int:
+        return self.inputs.get(pin, 65535 * (pin in self.pulled_up or pin in self.latched))
+
+    def charge(self, microseconds: int) -> bool:
+        self.owed += microseconds
+        return True
+
+    def spend(self, microseconds: int = 0) -> None:
+        """Let this time pass, and that of the code so far. Every use of hardware begins so."""
+        if not self.in_interrupt:
+            owed, self.owed = self.owed, 0
+            self.wait(owed + microseconds)
+
     def wait(self, microseconds: int, for_input: bool = False) -> None:
         end = self.now + microseconds
         while self.hung or (self.now < end and not (for_input and self.readable())):
-            if self.outbox and self.listening:
+            # Half a line is of no use to the host, and passing it on would only slow the run.
+            if self.outbox and self.listening and (self.hung or self.outbox[-1] == 10):
                 self.events.append("bytes " + hexlify(self.outbox).decode())
                 self.outbox = bytearray()
             if self.events or self.now >= self.until:
                 self.sync()
             else:
-                self.now = min(self.until, self.now + 1000 if self.hung else end)
+                step = min(self.until, self.now + 1000 if self.hung else end) - self.now
+                self.now += step
+                self.idle += step * for_input
             if self.dying or (self.watchdog and self.now - self.fed_at >= self.watchdog):
                 self.dying = True
                 raise Reset
@@ -92,11 +129,9 @@ class Chip:
     def readable(self) -> bool:
         return self.taken < len(self.inbox)
 
-    def read(self, pin: int) -> int:
-        if pin not in self.handlers:
-            self.events.append(f"read {pin}")
-            self.sync()
-        return self.inputs.get(pin, 0)
+    def room(self) -> int:
+        """The free bytes in USB's buffer. A host that is listening empties it at once."""
+        return USB_BUFFER if self.listening else USB_BUFFER - len(self.outbox)
 
 
 chip = Chip()
@@ -109,12 +144,16 @@ class Pin:
         if not 0 <= number <= 29:
             raise ValueError("invalid pin")
         self.number, self.mode = number, mode
+        chip.spend()
         chip.pwm_pins.discard(number)
+        chip.disabled_inputs.discard(number)
+        (chip.pulled_up.add if pull == Pin.PULL_UP else chip.pulled_up.discard)(number)
         chip.output(number, 65535 * value)
 
     def value(self, level: "int | None" = None) -> int:
+        chip.spend()
         if level is None:
-            return int(chip.read(self.number) > 32767)
+            return int(chip.level(self.number) > 32767 and self.number not in chip.disabled_inputs)
         if self.mode == Pin.OUT and self.number not in chip.pwm_pins and not chip.dying:
             chip.output(self.number, 65535 if level else 0)
         return 0
@@ -126,9 +165,32 @@ class Pin:
             chip.handlers[self.number] = self
 
     def fire(self) -> None:
+        chip.in_interrupt = True
         heap_lock()  # as in a hard interrupt
         self.handler(self)  # type: ignore[operator]
         heap_unlock()
+        chip.in_interrupt = False
+
+
+class Pads:
+    """machine.mem32, with only the input enable bit of an RP2350's pad registers."""
+
+    def pin(self, address: int) -> int:
+        if MODEL != "RP2350" or address % 4 or not PADS <= address < PADS + 4 * 30:
+            raise ValueError("not a pad register")
+        chip.spend()
+        return (address - PADS) // 4
+
+    def __getitem__(self, address: int) -> int:
+        return 0 if self.pin(address) in chip.disabled_inputs else INPUT_ENABLE
+
+    def __setitem__(self, address: int, bits: int) -> None:
+        pin = self.pin(address)
+        if bits & INPUT_ENABLE:
+            chip.disabled_inputs.discard(pin)
+        else:
+            chip.disabled_inputs.add(pin)
+            chip.latched.discard(pin)
 
 
 class PWM:
@@ -138,6 +200,7 @@ class PWM:
         self.duty_u16(duty_u16)
 
     def duty_u16(self, duty: int) -> None:
+        chip.spend()
         for pin in (self.channel, self.channel + 16):
             if pin in chip.pwm_pins and not chip.dying:
                 chip.output(pin, duty)
@@ -148,43 +211,61 @@ class ADC:
         self.number = number
 
     def read_u16(self) -> int:
-        return chip.read(self.number)
+        chip.spend()
+        chip.events.append(f"read {self.number}")
+        chip.sync()
+        return chip.level(self.number)
 
 
 class WDT:
     def __init__(self, timeout: int) -> None:
-        chip.watchdog = timeout * 1000
         self.feed()
+        chip.watchdog = timeout * 1000
 
     def feed(self) -> None:
+        chip.spend()
         chip.fed_at = chip.now
 
 
 class Usb:
+    """sys.stdin and sys.stdout. As on a Pico, both block until the whole transfer is done."""
+
     def __init__(self) -> None:
         self.buffer = self
 
-    def readinto(self, byte: bytearray) -> None:
-        chip.wait(WRAP, for_input=True)
-        byte[0] = chip.inbox[chip.taken]
-        chip.taken += 1
+    def readinto(self, buffer: bytearray) -> None:
+        chip.spend(READ_US)
+        for index in range(len(buffer)):
+            chip.wait(WRAP, for_input=True)
+            buffer[index] = chip.inbox[chip.taken]
+            chip.taken += 1
 
     def write(self, data: bytes) -> None:
-        if len(chip.outbox) + len(data) > USB_BUFFER:
-            chip.wait(USB_PATIENCE)
-        else:
-            chip.outbox.extend(data)
+        for start in range(0, len(data), USB_PACKET):
+            packet = data[start : start + USB_PACKET]
+            chip.spend(PACKET_US)
+            if len(packet) > chip.room():
+                chip.wait(USB_PATIENCE)
+            chip.outbox.extend(packet[: max(0, chip.room())])
 
 
 class Poll:
     def register(self, stream: Usb, mask: int) -> None:
-        self.reading = mask == 1
+        self.reading, self.ready = mask == 1, ((stream, mask),)
 
-    def poll(self, milliseconds: int) -> bool:
+    def poll(self, milliseconds: int) -> "tuple[object, ...]":
+        chip.spend(POLL_US)
         if not self.reading:
-            return len(chip.outbox) < USB_BUFFER
+            return self.ready if chip.room() > 0 else ()
         chip.wait(milliseconds * 1000, for_input=True)
-        return chip.readable()
+        return self.ready if chip.readable() else ()
+
+    ipoll = poll
+
+
+def ticks_us() -> int:
+    chip.spend()
+    return (START + chip.now) % WRAP
 
 
 class Module:
@@ -197,7 +278,7 @@ class Module:
 def boot(source: str) -> None:
     try:
         try:
-            exec(source, {"__name__": "__main__"})
+            exec(source, {"__name__": "__main__", "_charge": chip.charge})
         except KeyboardInterrupt:
             chip.outbox.extend(b">>> ")
         chip.hung = True  # at the prompt, with the pins as they were left
@@ -206,18 +287,18 @@ def boot(source: str) -> None:
         chip.reset()
 
 
-Module("machine", Pin=Pin, PWM=PWM, ADC=ADC, WDT=WDT)
+Module("machine", Pin=Pin, PWM=PWM, ADC=ADC, WDT=WDT, mem32=Pads())
 Module("select", poll=Poll, POLLIN=1, POLLOUT=4)
 Module("micropython", kbd_intr=lambda byte: setattr(chip, "interrupt", byte))
+Module("os", uname=lambda: ("rp2", "rp2", "", "", f"Raspberry Pi Pico with {MODEL}"))
 Module("sys", stdin=Usb(), stdout=Usb())
 Module(
     "time",
-    sleep_us=chip.wait,
-    ticks_us=lambda: (START + chip.now) % WRAP,
+    sleep_us=chip.spend,
+    ticks_us=ticks_us,
     ticks_add=lambda ticks, more: (ticks + more) % WRAP,
     ticks_diff=lambda later, earlier: (later - earlier + WRAP // 2) % WRAP - WRAP // 2,
 )
-with open(sys.argv[1]) as file:
-    script = file.read()
+script = unhexlify(sys.stdin.readline().strip()).decode()
 while True:
     boot(script)
