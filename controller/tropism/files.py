@@ -2,14 +2,14 @@
 
 import os
 import re
-import shutil
+import sys
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from itertools import chain, count
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
+from tropism.claims import Source as Source
+from tropism.claims import claim_first, numbered
 from tropism.errors import BadInput, suggest
 
 PRESETS = Path(__file__).parent / "presets"
@@ -17,8 +17,6 @@ MAZE_SUFFIXES = (".maz", ".txt", ".map", ".num")
 MAX_BYTES = 1_000_000
 # tomllib's time and memory grow with the square of a dotted key's depth.
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){16}""")
-
-Source = str | os.PathLike[str]
 
 
 def find(source: Source, what: str, presets: Sequence[str]) -> Path:
@@ -89,45 +87,9 @@ def write_toml(path: Source, table: Mapping[str, Any]) -> None:
     write_text(Path(path), toml_text(table))
 
 
-def write_text(path: Path, text: str) -> None:
-    with writing(path) as file:
-        file.write(text.encode(errors="replace"))
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[BinaryIO]:
-    """Write all of the file or none of it."""
-    real = Path(os.path.realpath(path))  # a link stays a link
-    draft = real.parent / f".{real.name}.{os.getpid()}.tmp"
-    try:
-        real.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("wb") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            if real.exists():
-                shutil.copymode(real, draft)
-            draft.replace(real)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise unwritable(path, error) from error
-
-
-def check_writable(path: Path) -> None:
-    """Before the work, and not after it."""
-    folder = next(each for each in path.absolute().parents if os.path.exists(each))
-    odd = os.path.exists(path) and not os.path.isfile(path)
-    if odd or not (os.path.isdir(folder) and os.access(folder, os.W_OK)):
-        raise BadInput(f"{path} cannot be written as a file. Choose another name or place.")
-
-
-def unwritable(path: Source, error: OSError) -> BadInput:
-    return BadInput(f"{path} cannot be written: {error.strerror}. Choose another place.")
-
-
-def unused(path: Path) -> Path:
-    """This name or, if it is taken, the first free one with a number added."""
-    numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
-    return next(each for each in chain([path], numbered) if not os.path.lexists(each))
+def write_text(path: Path, text: str) -> Path:
+    """Write or replace a file, and return its name: a numbered one, if this one is in use."""
+    with claim_first(numbered(path), path.__eq__) as claim:
+        if claim.path != path:
+            print(f"{path} is in use, so this is saved as {claim.path}.", file=sys.stderr)
+        return claim.write(text)

@@ -11,6 +11,7 @@ from tropism.boards import Board, Frame, Reading
 from tropism.brains.brain import Brain, Lesson, OwnBrain, as_brain
 from tropism.brains.dials import turned
 from tropism.brains.laps import Laps
+from tropism.claims import check_distinct
 from tropism.errors import BadInput, Fault
 from tropism.keeper import Keeper
 from tropism.onlooker import Moment, Onlooker, Stop
@@ -102,12 +103,15 @@ def run(
             raise BadInput(
                 f"{mind.name} needs {lacking}. Load the brain for the robot that runs it."
             )
-        keepers = [] if save is None else [Keeper(save, mind)]
+        world = getattr(getattr(board, "world", None), "name", "")  # a simulated board's
+        check_distinct({"the log": log, "the file to save": save}, [robot.origin, world])
+        if save is not None:
+            present.append(Keeper(save, mind, replace=True))
         if log is not None:
             from tropism.logs.recorder import Recorder
 
-            present.append(Recorder(log, robot, mind, seconds, getattr(board, "stage", None)))
-        present.extend(keepers)
+            recorder = Recorder(log, robot, mind, seconds, getattr(board, "stage", None))
+            present.insert(len(onlookers), recorder)  # so that a failed save still ends the log
         for onlooker in present:
             onlooker.begin()
         return _loop(robot, mind, board, seconds, watch, present, signals)

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 import tropism
 from tropism import BadInput
-from tropism.files import PRESETS, write_text, writing
+from tropism.claims import Claim
+from tropism.files import PRESETS, write_text
 
 LEFT = "left = { forward = 17, backward = 27, enable = 12 }"
 
@@ -128,7 +129,8 @@ def test_a_brain_that_needs_a_missing_sensor_says_which(edited):
 
 def test_a_failed_write_keeps_the_old_file(tmp_path):
     write_text(tmp_path / "a.svg", "old")
-    with pytest.raises(ZeroDivisionError), writing(tmp_path / "a.svg") as file:
+    claim = Claim(tmp_path / "a.svg", replace=True)
+    with pytest.raises(ZeroDivisionError), claim, claim.writing() as file:
         file.write(b"new")
         raise ZeroDivisionError
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a.svg": "old"}

@@ -12,7 +12,7 @@ from mcap.reader import make_reader
 
 import tropism
 from processes import RUN, Pi
-from tropism.logs import recorder
+from tropism.logs import folder, recorder
 from tropism.logs.reader import Log
 from tropism.onlooker import Onlooker
 from tropism_sim import SimBoard, load_world
@@ -141,8 +141,8 @@ def test_a_stuck_or_full_card_never_holds_up_the_loop(robot, tmp_path, monkeypat
 
 
 def test_default_logs_keep_within_their_caps(cli, robot, monkeypatch):
-    monkeypatch.setattr(recorder, "DEFAULT_CAP", 20_000)
-    monkeypatch.setattr(recorder, "FOLDER_CAP", 50_000)
+    monkeypatch.setattr(folder, "DEFAULT_CAP", 20_000)
+    monkeypatch.setattr(folder, "FOLDER_CAP", 50_000)
     Path("logs").mkdir()
     names = [
         f"run-2020-01-0{day}-120000{end}.jsonl" for day, end in ((1, "-keep"), (2, ""), (3, ""))

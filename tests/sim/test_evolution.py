@@ -65,13 +65,31 @@ def test_an_interrupted_search_goes_on_to_the_same_brain(cli, quick, monkeypatch
 
         patch.setattr("tropism.cli.progress.Progress.reach", interrupt)
         assert "Repeat the command" in cli(*words).stderr
-    assert "another search" in cli(*words, "--seed", 2).stderr
+        assert "so this one is evolved-2.toml" in cli(*words, "--seed", 2).stderr
     quick.write_text(NEAR.replace("0.6", "0.7"))
-    assert "another search" in cli(*words).stderr
+    refused = cli(*words, "--out", "evolved.toml")
+    assert refused.exit_code == 2 and "another search" in refused.stderr
     quick.write_text(NEAR)
+    second = cli(*words, "--seed", 2)
+    assert "after generation 2" in second.stderr and "Saved in evolved-2.toml" in second.stdout
     assert "after generation 2" in cli(*words).stderr
     assert Path("evolved.toml").read_text() == Path("whole.toml").read_text()
     assert any(tomllib.loads(Path("whole.toml").read_text())["layers"][0]["nodes"][0])
+
+
+def test_two_searches_at_once_keep_two_brains_and_their_pictures(cli, quick, monkeypatch):
+    words = "evolve", "network", quick, "--generations", 2, "--population", 4, "--runs", 1, "--json"
+    found = []
+
+    def start_another(bar, done):
+        monkeypatch.setattr("tropism.cli.progress.Progress.reach", lambda bar, done: None)
+        found.append(json.loads(cli(*words).stdout))
+
+    monkeypatch.setattr("tropism.cli.progress.Progress.reach", start_another)
+    found.append(json.loads(cli(*words).stdout))
+    assert [each["brain"] for each in found] == ["evolved-2.toml", "evolved.toml"]
+    files = [each[key] for each in found for key in ("brain", "plot", "picture")]
+    assert sorted(os.listdir()) == sorted([*files, "near.toml"])
 
 
 def test_a_cluster_gives_the_same_brain_even_if_a_worker_is_killed(robot, quick):
@@ -115,6 +133,7 @@ def test_a_brain_with_a_drive_of_ones_own_can_be_tuned(robot, quick):
     [
         ("network room --out brain.txt", "End its name with .toml"),
         ("network room --set speed=0.3", "--set is for a brain that exists"),
+        ("lamp near.toml --out near.toml", "both a file that is read and --out"),
         ("netwrk room", "no brain or file called netwrk"),
         ("lamp rooms", "Did you mean room?"),
         ("lamp room --cluster nonsense://", "no scheduler answers"),

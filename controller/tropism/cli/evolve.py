@@ -8,21 +8,23 @@ import click
 from tropism.brains.brain import Brain
 from tropism.brains.files import brain_from, load_brain
 from tropism.chart import chart
-from tropism.cli import options
+from tropism.cli import options, outputs
 from tropism.cli.briefing import briefing
 from tropism.cli.progress import Progress
 from tropism.cli.trials import judgement, print_scores
 from tropism.errors import BadInput
-from tropism.files import write_text, write_toml
+from tropism.files import toml_text
 from tropism.robot import Robot, load_robot
 from tropism_sim.evolution import breeding
+from tropism_sim.evolution.checkpoints import checkpoint_of, claim_brain
 from tropism_sim.evolution.evolve import evolve as breed_brain
-from tropism_sim.evolution.evolve import usable_worlds
+from tropism_sim.evolution.evolve import plan_digest, usable_worlds
 from tropism_sim.evolution.genomes import blank_network
 from tropism_sim.picture import Trace, draw
 from tropism_sim.scoring import Trial, attempt, attempt_all, score
-from tropism_sim.worlds import load_world
+from tropism_sim.worlds import list_worlds, load_world
 
+DEFAULT = "evolved.toml"
 UNSEEN_RUNS = 200
 
 
@@ -31,7 +33,7 @@ UNSEEN_RUNS = 200
 @click.argument("world")
 @options.robot
 @options.settings
-@options.new_brain("evolved.toml")
+@options.new_brain(DEFAULT)
 @click.option(
     "--generations",
     type=click.IntRange(1, 100_000),
@@ -56,7 +58,8 @@ def evolve(
     world: str,
     robot_name: str | None,
     settings: dict[str, Any],
-    out: Path,
+    out: Path | None,
+    cluster: str | None,
     runs: int,
     as_json: bool,
     **search: Any,
@@ -75,26 +78,32 @@ def evolve(
         raise BadInput("--set is for a brain that exists. Leave it out, or start from a file.")
     else:
         first = blank_network(robot := load_robot(robot_name))
-    checkpoint, plot, picture = (
-        out.with_name(out.stem + end) for end in (".search.json", "-fitness.svg", "-run.svg")
-    )
+    if out:
+        claim = outputs.named(out, [robot.origin, *list_worlds(world)])
+    else:
+        claim = claim_brain(Path(DEFAULT), plan_digest(robot, first, world, **search), options.note)
+        outputs.hold(claim)
+    out, checkpoint = claim.path, checkpoint_of(claim.path)
     try:
         with Progress(100, "percent") as bar:
-            watchers: dict[str, Any] = {
+            how: dict[str, Any] = {
+                "cluster": cluster,
                 "say": options.note,
                 "progress": lambda share: bar.reach(100 * share),
             }
-            found = breed_brain(robot, first, world, checkpoint=checkpoint, **watchers, **search)
+            found = breed_brain(robot, first, world, checkpoint=checkpoint, **how, **search)
         trials = partial(_unseen, robot, world, search["cell"], search["seed"], runs)
         brains = {"start": first, "evolved": brain_from(found.brain.file or {}, robot, str(out))}
         scores = {name: score(list(attempt_all(trials(brain)))) for name, brain in brains.items()}
-        _draw(trials(brains["evolved"])[0], picture)
+        run_svg = _draw(trials(brains["evolved"])[0])
     except KeyboardInterrupt:
         raise KeyboardInterrupt("Interrupted. Repeat the command, and it will go on.") from None
     curves = {"the mean": found.mean, "the best": found.best}
-    write_text(plot, chart("The cost of a run: less is fitter", "generation", curves))
-    write_toml(out, found.brain.file or {})
-    checkpoint.unlink()
+    out = claim.write(toml_text(found.brain.file or {}))
+    checkpoint.unlink(missing_ok=True)
+    plot_svg = chart("The cost of a run: less is fitter", "generation", curves)
+    plot = outputs.draw_beside(out, "-fitness.svg", plot_svg)
+    picture = outputs.draw_beside(out, "-run.svg", run_svg)
     if as_json:
         files = {"brain": str(out), "plot": str(plot), "picture": str(picture)}
         details = {"generations": len(found.best), "robot": robot.origin, **files}
@@ -124,9 +133,9 @@ def _unseen(
     ]
 
 
-def _draw(trial: Trial, path: Path) -> None:
+def _draw(trial: Trial) -> str:
     board = trial.board()
     trace = Trace(board, trial.brain)
     outcome = attempt(trial, board, onlookers=[trace])
     title = f"{Path(trial.brain.name).name} in {Path(outcome.world).name}, seed {trial.seed}"
-    write_text(path, draw(trace, title, judgement(outcome, board.world, trial.brain)[0]))
+    return draw(trace, title, judgement(outcome, board.world, trial.brain)[0])

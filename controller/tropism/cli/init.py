@@ -4,9 +4,8 @@ from pathlib import Path
 
 import click
 
-from tropism.cli import options
+from tropism.cli import options, outputs
 from tropism.errors import BadInput
-from tropism.files import write_text
 from tropism.setup.kits import PARTS, kits, pick, robot_file
 from tropism.setup.wires import table
 
@@ -29,8 +28,7 @@ def init(kit_name: str | None, add: tuple[str, ...], out: Path) -> None:
         _list((part, PARTS[part][0]) for part in extras)
         added = _ask("Which have you added? Give any number, or none", extras, "part", "none")
     robot, text = robot_file(kit, added)
-    options.confirm_replacing(out)
-    write_text(out, text)
+    out = outputs.named(out).write(text)
     click.echo("\n! ".join([f"\n{table(robot, robot.wired())}", *kit.notes]))
     flash = "" if kit.via == "gpio" else "tropism flash, and then "
     click.echo(f"\nWrote {out}. Measure your robot's radius and track, and correct them there.")

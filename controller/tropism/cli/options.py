@@ -11,7 +11,6 @@ import click
 
 from tropism.boards import BOARDS
 from tropism.errors import BadInput
-from tropism.files import check_writable, unused
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -34,12 +33,6 @@ def _check_seconds(_: click.Context, __: click.Parameter, value: float | None) -
     if value is not None and not 0 < value <= MAX_SECONDS:
         raise click.BadParameter(f"give more than 0 and at most {MAX_SECONDS}.")
     return value
-
-
-def _check_new(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
-    if name and os.path.lexists(name):
-        raise BadInput(f"--save: {name} is already there. Remove it, or choose another name.")
-    return name
 
 
 def _parse_settings(
@@ -99,7 +92,6 @@ actual = click.option(
 save = click.option(
     "--save",
     metavar="FILE",
-    callback=_check_new,
     help="Keep what it learns: the rules of rules, or the map of explore.",
 )
 cell = click.option("--cell", type=float, metavar="METRES", help="The size of a maze's cells.")
@@ -124,15 +116,13 @@ def seconds(default: str) -> Callable[[Verb], Verb]:
 
 
 def new_brain(default: str) -> Callable[[Verb], Verb]:
-    def choose(_: click.Context, __: click.Parameter, name: str | None) -> Path:
-        path = Path(name) if name else unused(Path(default))
-        if path.suffix.lower() != ".toml":
-            raise BadInput(f"--out {path}: a brain is a TOML file. End its name with .toml.")
-        confirm_replacing(path)
-        return path
+    def check(_: click.Context, __: click.Parameter, name: str | None) -> Path | None:
+        if name and Path(name).suffix.lower() != ".toml":
+            raise BadInput(f"--out {name}: a brain is a TOML file. End its name with .toml.")
+        return Path(name) if name else None
 
     text = f"The brain to save. [default: {default}, numbered if that is taken]"
-    return click.option("--out", metavar="FILE", callback=choose, help=text)
+    return click.option("--out", metavar="FILE", callback=check, help=text)
 
 
 def own_robot(robot_name: str | None) -> str | None:
@@ -156,26 +146,8 @@ def miswiring(names: tuple[str, ...], seed: int) -> frozenset[str]:
     return frozenset(faults - {"random"} | (miswiring_for(seed) if "random" in faults else set()))
 
 
-def confirm_replacing(path: Path) -> None:
-    check_writable(path)
-    if os.path.lexists(path) and not click.confirm(f"{path} is there. Replace it?", err=True):
-        raise BadInput(f"{path} was kept. Choose another name, with --out FILE.")
-
-
-def picture(path: Path) -> Path:
-    if path.suffix.lower() != ".svg":
-        raise BadInput(f"--out {path}: the picture is an SVG file. End its name with .svg.")
-    check_writable(path)
-    return path
-
-
 def note(text: str) -> None:
     click.echo(text, err=True)
-
-
-def say_saved(name: str | None) -> None:
-    if name and os.path.exists(name):
-        note(f"What it learned is saved in {name}.")
 
 
 def load(robot_name: str, brain_name: str, settings: dict[str, Any]) -> tuple[Robot, Brain]:

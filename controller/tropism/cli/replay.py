@@ -7,9 +7,8 @@ import click
 
 from tropism.brains.brain import Brain
 from tropism.brains.files import load_brain
-from tropism.cli import options
+from tropism.cli import options, outputs
 from tropism.cli.watching import Address, again, page_if, watch_options
-from tropism.errors import BadInput
 from tropism.logs.export import export
 from tropism.logs.reader import Log
 from tropism.logs.replay import Comparison, Playback
@@ -35,10 +34,7 @@ def replay(
     """The brain gets the recorded frames, and its commands are compared with the recorded ones."""
     log = Log(path)
     if out:
-        if out.exists() and out.samefile(path):
-            raise BadInput(f"--out {out} is the log itself. Choose another name.")
-        export(log, out)
-        click.echo(f"Wrote {out}.", err=as_json)
+        click.echo(f"Wrote {export(log, out, outputs.confirm_replacing)}.", err=as_json)
         if not (brain_name or settings or watch or listen or (as_json and log.header.brain)):
             return
     other: Brain | None = None

@@ -5,11 +5,11 @@ from typing import Any
 import click
 
 import tropism
-from tropism.cli import options
+from tropism.claims import check_distinct
+from tropism.cli import options, outputs
 from tropism.cli.pupil import Pupil
 from tropism.cli.watching import Address, again, page_if, watch_options
 from tropism.errors import BadInput
-from tropism.keeper import Keeper
 from tropism.logs.recorder import record
 from tropism.loop import DEFAULT_SECONDS
 from tropism.onlooker import Onlooker
@@ -57,7 +57,8 @@ def run(
         )
     seconds = seconds or (EXPLORING_SECONDS if brain.brief else DEFAULT_SECONDS)
     pupil = Pupil(quiet=as_json)
-    keepers: list[Onlooker] = [Keeper(save, brain)] if save else []
+    check_distinct({"--log": log, "--save": save})
+    keeper = outputs.keeper(save, brain)
     onlookers: list[Onlooker] = []
     with (
         closing(tropism.open_board(robot, via, port)) as board,
@@ -77,14 +78,14 @@ def run(
         if log:
             click.echo(f"Log: {log}", err=True)
         viewer = Viewer(page, title, robot, brain, None) if page else None
-        onlookers += [viewer, *keepers] if viewer else keepers
+        onlookers += [each for each in (viewer, keeper) if each]
         result = tropism.run(robot, brain, board, seconds, watch=pupil, onlookers=onlookers)
         click.echo(
             json.dumps(result._asdict() | {"log": log} | pupil.report())
             if as_json
             else f"{result.message} ({result.seconds:.1f} s)"
         )
-        options.say_saved(save)
+        outputs.say_saved(keeper)
         again(page, result.message, None, viewer)
     missed = result.reason in ("time", "no lamp", "no way", "lost") and brain.finish != RUNNING
     click.get_current_context().exit(int(missed))

@@ -3,9 +3,9 @@ from pathlib import Path
 import click
 
 from tropism.brains.files import BRAINS
-from tropism.cli import options
+from tropism.cli import options, outputs
 from tropism.errors import BadInput
-from tropism.files import PRESETS, read_text, write_text
+from tropism.files import PRESETS, read_text
 from tropism.robot import ROBOTS, load_robot
 
 
@@ -26,5 +26,6 @@ def show(name: str, robot_name: str | None, via: str | None, out: Path | None) -
 
     robot = load_robot(options.own_robot(robot_name) or "reference")
     if out:
-        write_text(options.picture(out), diagram(robot, robot.wired(via), Path(robot.origin).name))
+        svg = diagram(robot, robot.wired(via), Path(robot.origin).name)
+        out = outputs.picture(out).write(svg)
     click.echo(f"Picture: {out}" if out else table(robot, robot.wired(via)))

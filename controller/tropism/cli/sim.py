@@ -6,13 +6,14 @@ from typing import Any
 
 import click
 
-from tropism.cli import options
+from tropism.claims import check_distinct
+from tropism.cli import options, outputs
 from tropism.cli.progress import Progress
 from tropism.cli.pupil import Pupil
 from tropism.cli.trials import Plan, judgement, one_world, trial_options
 from tropism.cli.watching import Address, again, page_if, watch_options
-from tropism.files import unused, write_text
 from tropism.loop import Tick
+from tropism.onlooker import Onlooker
 from tropism.web.viewer import Viewer
 from tropism_sim.boards.direct import SimBoard
 from tropism_sim.picture import Trace, draw
@@ -40,7 +41,8 @@ def sim(
     """BRAIN is lamp, maze, explore, rules, neuron or a brain file. WORLD is room, boxes, shadows,
     maze, islands, a world file or a maze file.
     """
-    options.picture(Path(out))
+    check_distinct({"--log": log, "--save": save, "--out": out})
+    picture = outputs.picture(Path(out))
     plan = Plan(**given)
     trial = plan.trial(one_world(world or plan.brain.home), plan.seed)
     board = trial.board()
@@ -48,37 +50,38 @@ def sim(
     viewer, files = None, (log, save)
     with page_if(watch, listen, as_json) as page:
         while True:
+            keeper = outputs.keeper(save, trial.brain)
             if page:
                 turned = viewer.turned if viewer else None
                 viewer = Viewer(page, title, plan.robot, trial.brain, board.stage, turned=turned)
             pupil = Pupil(quiet=as_json)
-            outcome, trace = _traced(trial, board, pupil, viewer, log=log, save=save)
+            outcome, trace = _traced(trial, board, pupil, log, viewer, keeper)
             verdict = judgement(outcome, board.world, trial.brain)
-            write_text(Path(out), draw(trace, title, verdict[0]))
+            out = str(picture.write(draw(trace, title, verdict[0])))
             if as_json:
                 details = {"robot": plan.robot.origin, "picture": out}
                 click.echo(json.dumps(outcome._asdict() | details | pupil.report()))
             else:
                 click.echo(f"{title}. Robot: {plan.robot.origin}, via {plan.via}.")
                 click.echo("\n".join([*verdict, f"Picture: {out}"]))
-                options.say_saved(save)
+                outputs.say_saved(keeper)
             final = as_json or outcome.reason in ("stopped", NO_ROUTE)
             if not again(page, " ".join(verdict), None if final else "Run again", viewer):
                 break
-            log, save = (name and str(unused(Path(name))) for name in files)
+            log, save = map(outputs.next_name, files)
             board = trial._replace(world=partial(replace, board.world)).board()  # as it was left
     click.get_current_context().exit(0 if outcome.reached else 1)
 
 
 def _traced(
-    trial: Trial, board: SimBoard, pupil: Pupil, viewer: Viewer | None, **files: str | None
+    trial: Trial, board: SimBoard, pupil: Pupil, log: str | None, *others: Onlooker | None
 ) -> tuple[Outcome, Trace]:
     trace = Trace(board, trial.brain)
-    onlookers = [trace, viewer] if viewer else [trace]
+    onlookers = [trace, *filter(None, others)]
     with Progress(trial.seconds or board.world.seconds, "s") as progress:
 
         def watch(tick: Tick) -> None:
             pupil(tick)
             progress.reach(tick.frame.time)
 
-        return attempt(trial, board, watch=watch, onlookers=onlookers, **files), trace
+        return attempt(trial, board, watch=watch, onlookers=onlookers, log=log), trace

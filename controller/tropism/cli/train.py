@@ -5,16 +5,19 @@ import click
 
 from tropism.brains.files import brain_from
 from tropism.chart import chart
-from tropism.cli import options
+from tropism.claims import claim_first, numbered
+from tropism.cli import options, outputs
 from tropism.errors import BadInput
-from tropism.files import write_text, write_toml
+from tropism.files import toml_text
 from tropism.learning import imitation
 from tropism.logs.reader import Log
+
+DEFAULT = "trained.toml"
 
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, type=Path, metavar="LOG...")
-@options.new_brain("trained.toml")
+@options.new_brain(DEFAULT)
 @click.option(
     "--hidden",
     type=click.IntRange(1, 64),
@@ -24,16 +27,20 @@ from tropism.logs.reader import Log
 )
 @click.option("--seed", type=click.IntRange(0), default=1, help="Picks the first weights.")
 @options.as_json
-def train(paths: tuple[Path, ...], out: Path, hidden: int, seed: int, as_json: bool) -> None:
+def train(paths: tuple[Path, ...], out: Path | None, hidden: int, seed: int, as_json: bool) -> None:
     """A LOG is a file, or a folder of them. It may be of your driving or of any brain's."""
     logs = [Log(file) for path in paths for file in _files(path)]
+    if out:
+        claim = outputs.named(out, [log.path for log in logs])
+    else:
+        claim = outputs.hold(claim_first(numbered(Path(DEFAULT))))
     fit = imitation.fit(imitation.examples(logs), seed, hidden)
     file = fit.file(logs[0].robot)
-    brain_from(file, logs[0].robot, str(out))  # for its errors
-    write_toml(out, file)
-    plot = out.with_name(f"{out.stem}-learning.svg")
+    brain_from(file, logs[0].robot, str(claim.path))  # for its errors
+    out = claim.write(toml_text(file))
     curves = {"on what it was taught": fit.taught, "on what was held back": fit.held_back}
-    write_text(plot, chart("The error in a wheel's speed, in m/s", "round", curves))
+    svg = chart("The error in a wheel's speed, in m/s", "round", curves)
+    plot = outputs.draw_beside(out, "-learning.svg", svg)
     if as_json:
         click.echo(
             json.dumps(

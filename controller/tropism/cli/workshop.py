@@ -10,7 +10,7 @@ import click
 
 from tropism.boards import open_bare_board
 from tropism.boards.button import with_button
-from tropism.cli import options
+from tropism.cli import options, outputs
 from tropism.cli.person import Terminal
 from tropism.errors import BadInput
 from tropism.files import PRESETS, find, write_text
@@ -51,9 +51,9 @@ class Workshop:
         own = options.own_robot(self.robot_name)
         self.robot = load_robot((own or "reference") if self.sim else options.real_robot(own))
         self._source = find(self.robot.origin, "robot", ROBOTS)
-        if self.out:
-            options.confirm_replacing(self.out)
-        elif not self.sim:
+        inputs = [self.actual_name] if self.actual_name else []
+        self._claim = outputs.named(self.out, inputs) if self.out else None
+        if not (self.out or self.sim):
             if self._source.parent == PRESETS or not os.access(self._source, os.W_OK):
                 raise BadInput(f"{self.robot.origin} cannot be changed. Add --out FILE.")
             self.out = self._source
@@ -89,5 +89,6 @@ class Workshop:
             if edits:
                 self.say("\nA rehearsal saves nothing, unless you add --out FILE.")
         elif edits or self.out != self._source:
-            write_text(self.out, edited(self._source, edits))
-            self.say(f"\nSaved in {self.out}.")
+            text = edited(self._source, edits)
+            saved = self._claim.write(text) if self._claim else write_text(self.out, text)
+            self.say(f"\nSaved in {saved}.")

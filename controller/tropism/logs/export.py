@@ -1,15 +1,16 @@
 """A log as CSV, for a spreadsheet, or as MCAP, for Foxglove and PlotJuggler."""
 
 import csv
+import filecmp
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import isfinite
 from pathlib import Path
 from typing import BinaryIO
 
+from tropism.claims import Claim, check_distinct
 from tropism.errors import BadInput
-from tropism.files import writing
 from tropism.logs.reader import Log
 from tropism.maths import clamp
 from tropism.stage import Place
@@ -17,12 +18,21 @@ from tropism.stage import Place
 Topics = dict[str, dict[str, float | None]]
 
 
-def export(log: Log, path: Path) -> None:
+def export(log: Log, path: Path, confirm: Callable[[Path], None]) -> Path:
+    """Write the log in the format that `path` ends in, and return the name that it got.
+
+    `confirm` is called before a file with other contents is replaced, and raises to keep it.
+    """
+    check_distinct({"--out": path}, [log.path])
     writer = {".csv": _write_csv, ".mcap": _write_mcap}.get(path.suffix.lower())
     if writer is None:
         raise BadInput(f"--out {path}: end its name with .csv or .mcap.")
-    with writing(path) as file:
+    with Claim(path, replace=True) as claim, claim.writing() as file:
         writer(log, file)
+        file.flush()
+        if path.exists() and not filecmp.cmp(file.name, path, shallow=False):
+            confirm(path)
+    return claim.path
 
 
 def _columns(log: Log) -> dict[str, list[str]]:
@@ -40,11 +50,19 @@ def _rows(log: Log) -> Iterator[tuple[float, Topics]]:
         yield entry.time - start, {t: dict(zip(keys, v, strict=True)) for (t, keys), v in topics}
 
 
+def _headings(log: Log) -> list[str]:
+    """A sensor that has another column's name is headed sensors.NAME. No sensor has a dot."""
+    columns = _columns(log)
+    sensors, others = columns.pop("sensors"), [key for keys in columns.values() for key in keys]
+    sensors = [f"sensors.{name}" if name in ("time", *others) else name for name in sensors]
+    # A spreadsheet takes a leading minus for a formula.
+    return ["time", *(f"'{name}" if name[0] == "-" else name for name in sensors), *others]
+
+
 def _write_csv(log: Log, file: BinaryIO) -> None:
     text = io.TextIOWrapper(file, "utf-8", newline="")
-    table, names = csv.writer(text), [name for keys in _columns(log).values() for name in keys]
-    # A spreadsheet takes a leading minus for a formula.
-    table.writerow(["time", *(f"'{name}" if name[0] == "-" else name for name in names)])
+    table = csv.writer(text)
+    table.writerow(_headings(log))
     for time, topics in _rows(log):
         table.writerow([time, *(value for topic in topics.values() for value in topic.values())])
     text.detach()

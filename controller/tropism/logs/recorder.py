@@ -7,15 +7,16 @@ import sys
 import threading
 import time
 from collections import deque
-from contextlib import suppress
+from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from pydantic_core import to_json
 
 from tropism.brains.hand import FILE as BY_HAND
+from tropism.claims import Claim, Source, unwritable
 from tropism.errors import BadInput
-from tropism.files import Source, unused, unwritable
+from tropism.logs import folder
 from tropism.logs.lines import MAX_BYTES
 from tropism.logs.reader import Log
 from tropism.onlooker import Moment, Onlooker
@@ -26,28 +27,10 @@ if TYPE_CHECKING:
     from tropism.robot import Robot
     from tropism.stage import Stage, Thing
 
-FOLDER = Path("logs")
-DEFAULT_CAP = 25_000_000  # about half an hour of the reference robot
-FOLDER_CAP = 200_000_000
 BACKLOG = 8_000_000  # the most that may wait for the card
 WRITE_EVERY = 0.5
 PATIENCE = 5.0  # for the card, once the run is over
 ROOM_TO_END = 2000
-
-
-def default_path(verb: str) -> Path:
-    """A new name. The oldest of `run`'s own logs make room for it; a renamed one is safe."""
-    total = DEFAULT_CAP
-    with suppress(OSError):
-        for old in sorted(FOLDER.glob("run-????-??-??-??????*.jsonl"), reverse=True):
-            total += old.stat().st_size
-            if total > FOLDER_CAP and _is_default(old):
-                old.unlink()
-    return unused(FOLDER / f"{verb}-{time.strftime('%Y-%m-%d-%H%M%S')}.jsonl")
-
-
-def _is_default(path: Path) -> bool:
-    return path.stem.removeprefix("run").replace("-", "").isdigit()
 
 
 def _is_precious(path: Path) -> bool:
@@ -65,8 +48,23 @@ def record(
     path: Source | None, verb: str, robot: Robot, brain: Brain, seconds: float, stage: Stage | None
 ) -> Recorder:
     """To this file, or else to a new one with the default cap."""
-    cap = MAX_BYTES if path else DEFAULT_CAP
-    return Recorder(path or default_path(verb), robot, brain, seconds, stage, cap)
+    if path:
+        return Recorder(path, robot, brain, seconds, stage)
+    return Recorder(folder.claim_new_log(verb), robot, brain, seconds, stage, folder.DEFAULT_CAP)
+
+
+def _open(target: Source | Claim, held: ExitStack) -> BinaryIO:
+    """Claim a log's name and open it, both until `held` is closed."""
+    if isinstance(target, Claim):
+        path = held.enter_context(target).path
+    elif os.path.isfile(path := Path(target)) or not os.path.exists(path):  # not a pipe or device
+        held.enter_context(Claim(path))
+    if _is_precious(path):
+        raise BadInput(f"{path} is already there. Remove it, or choose another name.")
+    try:
+        return held.enter_context(path.open("wb"))
+    except OSError as error:
+        raise unwritable(path, error) from error
 
 
 class Recorder(Onlooker):
@@ -74,21 +72,18 @@ class Recorder(Onlooker):
 
     def __init__(
         self,
-        path: Source,
+        target: Source | Claim,
         robot: Robot,
         brain: Brain,
         seconds: float,
         stage: Stage | None,
         cap: int = MAX_BYTES,
     ) -> None:
-        self.path, self._stage, self._cap = Path(path), stage, cap
-        if _is_precious(self.path):
-            raise BadInput(f"{path} is already there. Remove it, or choose another name.")
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            self._file = self.path.open("wb")
-        except OSError as error:
-            raise unwritable(path, error) from error
+        self.path = target.path if isinstance(target, Claim) else Path(target)
+        self._stage, self._cap = stage, cap
+        with ExitStack() as held:
+            self._file = _open(target, held)
+            self._held = held.pop_all()
         self._lines: deque[bytes] = deque()
         self._things: list[Thing] | None = None
         self._queued = self._written = 0
@@ -142,7 +137,7 @@ class Recorder(Onlooker):
 
     def _write(self) -> None:
         try:
-            with self._file as file:
+            with self._held, self._file as file:
                 while self._lines or not self._over:
                     data = b"".join(self._lines.popleft() for _ in range(len(self._lines)))
                     file.write(data)

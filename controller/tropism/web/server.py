@@ -16,6 +16,7 @@ import threading
 import time
 from contextlib import suppress
 from http import HTTPStatus
+from itertools import chain
 from math import isfinite
 from pathlib import Path
 from typing import Any
@@ -23,8 +24,9 @@ from typing import Any
 from websockets import ConnectionClosed, Headers, Request, Response
 from websockets.asyncio.server import ServerConnection, serve
 
+from tropism.claims import claim_first, numbered
 from tropism.errors import BadInput
-from tropism.files import unused, write_toml
+from tropism.files import toml_text
 from tropism.maths import clamp
 
 STATIC = Path(__file__).parent / "static"
@@ -45,7 +47,7 @@ class Hub:
         self._setup: dict[str, Any] = {"orders": {}}
         self._orders: dict[str, list[float]] = {}
         self._ordered = asyncio.Event()
-        self._saved: Path | None = None
+        self._saved: dict[Path, bytes] = {}  # what it has written
 
     def publish(self, line: str) -> None:
         topic, _, text = line.partition("\t")
@@ -140,18 +142,27 @@ class Hub:
             await asyncio.sleep(PASS_EVERY)
 
     async def _save(self) -> None:
-        """The first save takes a new name, and later ones replace that file."""
         from tropism.tables import override
 
-        self._saved = self._saved or unused(Path(self._setup["save_as"]))
         dials = json.loads(self.topics.get("dials", "\t{}").partition("\t")[2])
         try:
-            await asyncio.to_thread(write_toml, self._saved, override(self._setup["file"], dials))
-            note = f"Saved in {self._saved}."
+            text = toml_text(override(self._setup["file"], dials))
+            note = f"Saved in {await asyncio.to_thread(self._write, text)}."
         except BadInput as error:
             note = str(error)
         self.publish(f"saved\t{json.dumps(note)}")
         print(json.dumps({"note": note}), flush=True)
+
+    def _write(self, text: str) -> Path:
+        """The first save takes a new name. Later ones replace that file, unless it was edited."""
+
+        def is_ours(path: Path) -> bool:
+            return path in self._saved and path.is_file() and path.read_bytes() == self._saved[path]
+
+        names = chain(self._saved, numbered(Path(self._setup["save_as"])))
+        with claim_first(names, is_ours) as claim:
+            self._saved = {claim.write(text): text.encode(errors="replace")}
+        return claim.path
 
 
 async def main(host: str, port: int) -> None:

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import hashlib
+from contextlib import nullcontext
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from pydantic import ValidationError
 
+from tropism.claims import Claim, Source
 from tropism.errors import BadInput
-from tropism.files import Source, write_text
 from tropism_sim.evolution import breeding
-from tropism_sim.evolution.breeding import Search
+from tropism_sim.evolution.checkpoints import resume
 from tropism_sim.evolution.course import Course
 from tropism_sim.evolution.genomes import genome_of
 from tropism_sim.racing.heat import Field
@@ -51,59 +50,53 @@ def evolve(
 ) -> Evolved:
     """Breed a better brain. `say` hears of anything slow, and `progress` the share that is done."""
     genome = genome_of(start, robot)
-    usable = usable_worlds(str(world), cell)
-    worlds = [name if is_generator(name) else loaded for name, loaded in usable.items()]
+    worlds = _course_worlds(world, cell)
     course = Course(robot, genome, worlds, cell)
-    asked = (
-        robot.model_dump(),
-        start.settings,
-        start.brief,
-        worlds,
-        cell,
-        seed,
-        generations,
-        population,
-    )
-    plan = hashlib.sha256(ascii(asked).encode()).hexdigest()
+    plan = plan_digest(robot, start, world, seed, generations, population, cell)
     search = breeding.begin(plan, genome, seed, generations, population)
-    if checkpoint and Path(checkpoint).exists():
-        search = _resume(Path(checkpoint), search)
-        say(f"Going on after generation {len(search.best)}, from {checkpoint}.")
-    trial = Field(robot, start, [genome.settings(np.zeros(genome.size))])
-    board = course.board(0)
-    trial.compile(board, (generations or 100) * population * breeding.WORLDS * 30, say)
-    course.compiled = trial.compiled
-    most = breeding.WORLDS * population if start.file else 1  # your own Python may not travel
-    with on_cluster(course, cluster) if cluster else on_cores(course, most) as judge:
-        for search in breeding.go_on(search, genome, judge, robot.body.loop_hz):  # noqa: B020
-            if checkpoint:
-                write_text(Path(checkpoint), search.model_dump_json())
-            progress(search.progress)
-        genes = breeding.winner(search, judge)
+    with Claim(checkpoint, replace=True) if checkpoint else nullcontext() as saved:
+        if saved and saved.path.exists():
+            search = resume(saved.path, search)
+            say(f"Going on after generation {len(search.best)}, from {checkpoint}.")
+        trial = Field(robot, start, [genome.settings(np.zeros(genome.size))])
+        board = course.board(0)
+        trial.compile(board, (generations or 100) * population * breeding.WORLDS * 30, say)
+        course.compiled = trial.compiled
+        most = breeding.WORLDS * population if start.file else 1  # your own Python may not travel
+        with on_cluster(course, cluster) if cluster else on_cores(course, most) as judge:
+            for search in breeding.go_on(search, genome, judge, robot.body.loop_hz):  # noqa: B020
+                if saved:
+                    saved.write(search.model_dump_json())
+                progress(search.progress)
+            genes = breeding.winner(search, judge)
     brain = replace(start, settings=genome.settings(genes), file=start.file and genome.file(genes))
     return Evolved(brain, bool(genes.any()), search.best, search.mean)
 
 
+def plan_digest(
+    robot: Robot,
+    start: Brain,
+    world: Source,
+    seed: int,
+    generations: int | None,
+    population: int,
+    cell: float | None,
+) -> str:
+    """A digest of these arguments of `evolve`, by which a checkpoint is known to be its own."""
+    brain, worlds = (start.settings, start.brief), _course_worlds(world, cell)
+    asked = robot.model_dump(), *brain, worlds, cell, seed, generations, population
+    return hashlib.sha256(ascii(asked).encode()).hexdigest()
+
+
+def _course_worlds(source: Source, cell: float | None) -> list[World | str]:
+    usable = usable_worlds(str(source), cell)
+    return [name if is_generator(name) else loaded for name, loaded in usable.items()]
+
+
 def usable_worlds(source: str, cell: float | None) -> dict[str, World]:
+    """The worlds of a generator, file or folder that have a goal which can be reached."""
     worlds = {name: load_world(name, cell=cell) for name in list_worlds(source)}
     usable = {name: w for name, w in worlds.items() if w.solvable and (w.goals or w.lamps)}
     if not usable:
         raise BadInput(f"{source} has no goal that can be reached. Add one, or open a wall.")
     return usable
-
-
-def _resume(path: Path, fresh: Search) -> Search:
-    try:
-        search = Search.model_validate_json(path.read_bytes())
-        if search.plan == fresh.plan and _shape(search) == _shape(fresh):
-            return search
-    except (OSError, ValidationError):
-        raise BadInput(f"{path} cannot be read as a search. Remove it, to start afresh.") from None
-    raise BadInput(
-        f"{path} is left from another search. Repeat that command to finish it, "
-        "or remove the file, or choose another --out."
-    )
-
-
-def _shape(search: Search) -> list[int]:
-    return list(map(len, search.population))
