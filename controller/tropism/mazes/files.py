@@ -1,4 +1,4 @@
-"""Maze files: contest binaries, lists of cells, and drawings in ASCII."""
+"""Maze files: contest binaries, lists of cells, and drawings in lines or in blocks."""
 
 from __future__ import annotations
 
@@ -9,17 +9,16 @@ from typing import TYPE_CHECKING
 
 from tropism.errors import BadInput
 from tropism.files import Source, decode, read_bytes
-from tropism.mazes.maze import MAX_CELLS, Cell, Edge, Maze, centre, edge
+from tropism.mazes.blocks import from_blocks
+from tropism.mazes.maze import DRAWING, Cell, Edge, Maze, centre, check_size, edge
+from tropism.mazes.tiles import FEWEST_ROWS, Lines, find_drawings
 
 if TYPE_CHECKING:
     from pathlib import Path
 
-DRAWING = "+---+---+\n| S   G |\n+---+---+"
 POSTS = "+oO.*"
 WALL_ROW = re.compile(rf"\s*[{POSTS}][{POSTS}\s]*[-_=][-_={POSTS}\s]*")
 CELL_ROW = re.compile(r"\W*\d+([\s,;]+\d+){2,}[\s,;]*")
-
-Lines = list[tuple[int, str]]  # with their numbers
 
 
 def read_maze(path: Path) -> Maze:
@@ -31,6 +30,8 @@ def read_maze(path: Path) -> Maze:
 
 def parse_maze(text: str, path: Source) -> Maze:
     lines = list(enumerate(text.expandtabs(4).splitlines(), 1))
+    if blocks := _blocks_in(text, path):
+        return from_blocks(blocks, path)
     # Whatever comes before the maze is a title.
     for skip, (_, line) in enumerate(lines):
         if WALL_ROW.fullmatch(line):
@@ -41,6 +42,27 @@ def parse_maze(text: str, path: Source) -> Maze:
             return _from_list(lines[skip:], path)
     cause = "there is no maze in this file" if any(t.strip() for _, t in lines) else "it is empty"
     raise BadInput(f"{path}: {cause}.\nDraw a maze like this:\n{DRAWING}")
+
+
+def _blocks_in(text: str, path: Source) -> Lines:
+    """The lines of the drawing in blocks, or none if the maze is in another format."""
+    lines = text.splitlines()
+    if any(map(WALL_ROW.fullmatch, lines)):
+        return []
+    drawings = find_drawings(text)
+    if max(map(len, drawings), default=0) < FEWEST_ROWS:
+        return []
+    # Each line of a list has six numbers. Past four cells, an x or a y is over 1.
+    rows = [re.findall(r"\d+", line) for line in lines if CELL_ROW.fullmatch(line)]
+    is_six_wide = max(map(len, rows), default=0) == 6
+    if is_six_wide and (len(rows) <= 4 or any(set(row) - {"0", "1"} for row in rows)):
+        return []
+    if len(drawings) > 1:
+        raise BadInput(
+            f"{path}, line {drawings[0][-1][0] + 1}: the drawing breaks off here, and more blocks "
+            "follow. Keep one maze in a file, with no blank line or words between its rows."
+        )
+    return drawings[0]
 
 
 def drawing(maze: Maze) -> str:
@@ -62,12 +84,12 @@ def _from_bytes(data: bytes, path: Source) -> Maze:
             f"{path}: a binary maze has one byte for each cell of a square, such as 256, "
             f"but this has {len(data)}. Copy the file again."
         )
-    _check_size(size, size, path)
+    check_size(size, size, path)
     cells = product(range(size), range(size))
     walls = {
         edge(c, w) for c, bits in zip(cells, data, strict=True) for w in range(4) if bits >> w & 1
     }
-    return Maze(size, size, frozenset(walls), (0, 0), centre(size, size))
+    return Maze(size, size, frozenset(walls), (0, 0), centre(size, size), goal_marked=False)
 
 
 def _from_list(lines: Lines, path: Source) -> Maze:
@@ -88,11 +110,11 @@ def _from_list(lines: Lines, path: Source) -> Maze:
         cells.add((x, y))
         walls.update(edge((x, y), way) for way in range(4) if sides[way])
     width, height = 1 + max(x for x, _ in cells), 1 + max(y for _, y in cells)
-    _check_size(width, height, path)
+    check_size(width, height, path)
     for x, y in product(range(width), range(height)):
         if (x, y) not in cells:
             raise BadInput(f"{path}: the maze is ragged: cell {x} {y} is missing. Add its line.")
-    return Maze(width, height, frozenset(walls), (0, 0), centre(width, height))
+    return Maze(width, height, frozenset(walls), (0, 0), centre(width, height), goal_marked=False)
 
 
 def _from_drawing(lines: Lines, path: Source) -> Maze:
@@ -101,7 +123,7 @@ def _from_drawing(lines: Lines, path: Source) -> Maze:
         lines.pop()  # a caption
     columns = [i for i, mark in enumerate(lines[0][1]) if mark in POSTS]
     width, height = len(columns) - 1, len(lines) // 2
-    _check_size(width, height, path)
+    check_size(width, height, path)
     walls: set[Edge] = set()
     marks: dict[str, list[Cell]] = {"S": [], "G": []}
     for depth, (number, line) in enumerate(lines):
@@ -115,9 +137,8 @@ def _from_drawing(lines: Lines, path: Source) -> Maze:
     if len(marks["S"]) > 1:
         raise BadInput(f"{path}: there are {len(marks['S'])} cells marked S. Keep one.")
     start = marks["S"][0] if marks["S"] else (0, 0)
-    return Maze(
-        width, height, frozenset(walls), start, frozenset(marks["G"]) or centre(width, height)
-    )
+    goals = frozenset(marks["G"]) or centre(width, height)
+    return Maze(width, height, frozenset(walls), start, goals, goal_marked=bool(marks["G"]))
 
 
 def _read_walls(line: str, columns: list[int], place: str) -> list[int]:
@@ -165,13 +186,3 @@ def _read_cells(
 
 def _ragged(place: str, cause: str) -> BadInput:
     return BadInput(f"{place}: the maze is ragged: {cause}. Line it up with the top row.")
-
-
-def _check_size(width: int, height: int, path: Source) -> None:
-    if min(width, height) < 1:
-        raise BadInput(f"{path}: the maze has no cells.\nDraw it like this:\n{DRAWING}")
-    if max(width, height) > MAX_CELLS:
-        raise BadInput(
-            f"{path}: the maze is {width} by {height} cells, and the limit is {MAX_CELLS} "
-            "each way. Make it smaller."
-        )

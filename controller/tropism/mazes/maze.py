@@ -1,8 +1,11 @@
 """A maze as a grid of cells, and its routes."""
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
+
+from tropism.claims import Source
+from tropism.errors import BadInput
 
 Cell = tuple[int, int]  # x to the east and y to the north, from the bottom left
 Edge = tuple[int, int]  # between two cells, in half cells: (2x + 1, 2y + 1) is a cell's middle
@@ -10,6 +13,7 @@ Edge = tuple[int, int]  # between two cells, in half cells: (2x + 1, 2y + 1) is 
 STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))  # north, east, south, west
 MAX_CELLS = 64  # along each side
 SMALLEST_CELL, LARGEST_CELL = 0.1, 1.5
+DRAWING = "+---+---+\n| S   G |\n+---+---+"
 
 
 def edge(cell: Cell, way: int) -> Edge:
@@ -24,6 +28,16 @@ def centre(width: int, height: int) -> frozenset[Cell]:
     return frozenset(product({(width - 1) // 2, width // 2}, {(height - 1) // 2, height // 2}))
 
 
+def check_size(width: int, height: int, path: Source) -> None:
+    if min(width, height) < 1:
+        raise BadInput(f"{path}: the maze has no cells.\nDraw it like this:\n{DRAWING}")
+    if max(width, height) > MAX_CELLS:
+        raise BadInput(
+            f"{path}: the maze is {width} by {height} cells, and the limit is {MAX_CELLS} "
+            "each way. Make it smaller."
+        )
+
+
 @dataclass(frozen=True)
 class Maze:
     width: int
@@ -31,6 +45,7 @@ class Maze:
     walls: frozenset[Edge]
     start: Cell
     goals: frozenset[Cell]
+    goal_marked: bool = field(default=True, compare=False, repr=False)  # False in a file with no G
 
     def inside(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
