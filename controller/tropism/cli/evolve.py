@@ -11,7 +11,7 @@ from tropism.chart import chart
 from tropism.cli import options, outputs
 from tropism.cli.briefing import briefing
 from tropism.cli.progress import Progress
-from tropism.cli.trials import judgement, print_scores
+from tropism.cli.trials import judgement, print_scores, warn_if_narrow
 from tropism.errors import BadInput
 from tropism.files import toml_text
 from tropism.robot import Robot, load_robot
@@ -23,6 +23,7 @@ from tropism_sim.evolution.genomes import blank_network
 from tropism_sim.picture import Trace, draw
 from tropism_sim.scoring import Trial, attempt, attempt_all, score
 from tropism_sim.worlds import list_worlds, load_world
+from tropism_sim.worlds.maze import told_goals
 
 DEFAULT = "evolved.toml"
 UNSEEN_RUNS = 200
@@ -72,12 +73,13 @@ def evolve(
         robot, first = options.load(robot_name, start, settings)
         if first.brief:  # it is told of one maze, so they must all be alike
             search["cell"] = search["cell"] or first.brief.cell
-            maze, *_ = usable_worlds(world, search["cell"]).values()
+            maze, *_ = usable_worlds(world, search["cell"], first).values()
             first = load_brain(start, robot, **briefing(start, settings, maze))
     elif settings:
         raise BadInput("--set is for a brain that exists. Leave it out, or start from a file.")
     else:
         first = blank_network(robot := load_robot(robot_name))
+    warn_if_narrow(usable_worlds(world, search["cell"], first).values(), robot, first)
     if out:
         claim = outputs.named(out, [robot.origin, *list_worlds(world)])
     else:
@@ -121,14 +123,10 @@ def evolve(
 def _unseen(
     robot: Robot, world: str, cell: float | None, first: int, runs: int, brain: Brain
 ) -> list[Trial]:
-    worlds = list(usable_worlds(world, cell))
+    worlds = list(usable_worlds(world, cell, brain))
+    load = partial(load_world, cell=cell, goals=told_goals(brain))
     return [
-        Trial(
-            robot,
-            brain,
-            partial(load_world, worlds[i % len(worlds)], first + i, cell=cell),
-            first + i,
-        )
+        Trial(robot, brain, partial(load, worlds[i % len(worlds)], first + i), first + i)
         for i in range(runs)
     ]
 

@@ -6,7 +6,7 @@ import click
 
 from tropism.cli import options
 from tropism.cli.progress import Progress
-from tropism.cli.trials import Plan, print_scores, trial_options
+from tropism.cli.trials import Plan, print_scores, trial_options, warn_if_narrow
 from tropism.errors import BadInput
 from tropism_sim import scoring
 from tropism_sim.scoring import NO_ROUTE, Outcome, Trial
@@ -38,6 +38,8 @@ def score(worlds: tuple[str, ...], runs: int | None, as_json: bool, **given: Any
         raise BadInput("\n".join(skipped))
     for complaint in skipped:
         click.echo(f"Skipped {complaint}", err=True)
+    firsts = dict(reversed(trials)).values()  # the first trial in each world
+    warn_if_narrow((trial.world() for trial in firsts), plan.actual or plan.robot, plan.brain)
     rows: dict[str, list[Outcome]] = {}
     outcomes: list[Outcome] = []
     with Progress(len(trials), "runs") as progress:

@@ -10,7 +10,7 @@ from tropism.claims import check_distinct
 from tropism.cli import options, outputs
 from tropism.cli.progress import Progress
 from tropism.cli.pupil import Pupil
-from tropism.cli.trials import Plan, judgement, one_world, trial_options
+from tropism.cli.trials import Plan, judgement, one_world, trial_options, warn_if_narrow
 from tropism.cli.watching import Address, again, page_if, watch_options
 from tropism.loop import Tick
 from tropism.onlooker import Onlooker
@@ -45,6 +45,7 @@ def sim(
     picture = outputs.picture(Path(out))
     plan = Plan(**given)
     trial = plan.trial(one_world(world or plan.brain.home), plan.seed)
+    warn_if_narrow([trial.world()], plan.actual or plan.robot, plan.brain)
     board = trial.board()
     title = f"{Path(plan.brain.name).name} in {Path(board.world.name).name}, seed {plan.seed}"
     viewer, files = None, (log, save)

@@ -1,5 +1,6 @@
 """What `sim` and `score` share: the options that describe a simulated run."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -13,11 +14,12 @@ from tropism.cli import options
 from tropism.cli.briefing import briefing, mistakes
 from tropism.errors import BadInput
 from tropism.loop import Result
-from tropism.robot import load_robot
+from tropism.robot import Robot, load_robot
 from tropism.status import AT_LAMP, OUTSIDE
 from tropism_sim.boards import VIAS
 from tropism_sim.scoring import NO_ROUTE, Outcome, Score, Trial
 from tropism_sim.worlds import is_generator, load_world
+from tropism_sim.worlds.maze import told_goals, too_narrow
 from tropism_sim.worlds.world import World
 
 trial_options = options.together(
@@ -67,7 +69,8 @@ class Plan:
         self_stop = self.self_stop or bool(self.brain.brief and self.brain.brief.for_lamp)
         endings = {AT_LAMP: "lamp", OUTSIDE: "exit"} if self_stop else {}
         ending = endings.get(self.brain.finish, "none")
-        build = partial(load_world, world, seed, cell=self.cell, ending=ending)
+        goals = told_goals(self.brain)
+        build = partial(load_world, world, seed, cell=self.cell, ending=ending, goals=goals)
         faults = options.miswiring(self.miswire, seed)
         brain = self._briefed(build()) if self.brain.brief else self.brain
         trial = Trial(self.robot, brain, build, seed, self.via, self.seconds)
@@ -86,11 +89,19 @@ def one_world(world: str) -> str:
     return world
 
 
+def warn_if_narrow(worlds: Iterable[World], robot: Robot, brain: Brain) -> None:
+    """Say so if the narrowest of these mazes is too narrow. It is still run, since it may work."""
+    narrowest = min((w for w in worlds if w.maze), key=lambda maze: maze.cell, default=None)
+    if narrowest and (warning := too_narrow(narrowest, robot, brain)):
+        options.note(warning)
+
+
 def judgement(outcome: Outcome, world: World, brain: Brain) -> list[str]:
     if outcome.reason == NO_ROUTE:
+        no_g = world.maze and not world.maze.goal_marked
         return [
             "This maze has no route from its start to its goal.",
-            "Open a wall, or move S or G.",
+            "It has no G, so mark one, or open a wall." if no_g else "Open a wall, or move S or G.",
         ]
     contacts = {0: "no contacts", 1: "1 contact"}.get(
         outcome.contacts, f"{outcome.contacts} contacts"

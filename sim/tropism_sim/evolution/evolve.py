@@ -18,6 +18,7 @@ from tropism_sim.evolution.genomes import genome_of
 from tropism_sim.racing.heat import Field
 from tropism_sim.racing.workers import on_cluster, on_cores
 from tropism_sim.worlds import is_generator, list_worlds, load_world
+from tropism_sim.worlds.maze import told_goals
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -50,7 +51,7 @@ def evolve(
 ) -> Evolved:
     """Breed a better brain. `say` hears of anything slow, and `progress` the share that is done."""
     genome = genome_of(start, robot)
-    worlds = _course_worlds(world, cell)
+    worlds = _course_worlds(world, cell, start)
     course = Course(robot, genome, worlds, cell)
     plan = plan_digest(robot, start, world, seed, generations, population, cell)
     search = breeding.begin(plan, genome, seed, generations, population)
@@ -83,19 +84,20 @@ def plan_digest(
     cell: float | None,
 ) -> str:
     """A digest of these arguments of `evolve`, by which a checkpoint is known to be its own."""
-    brain, worlds = (start.settings, start.brief), _course_worlds(world, cell)
+    brain, worlds = (start.settings, start.brief), _course_worlds(world, cell, start)
     asked = robot.model_dump(), *brain, worlds, cell, seed, generations, population
     return hashlib.sha256(ascii(asked).encode()).hexdigest()
 
 
-def _course_worlds(source: Source, cell: float | None) -> list[World | str]:
-    usable = usable_worlds(str(source), cell)
+def _course_worlds(source: Source, cell: float | None, start: Brain) -> list[World | str]:
+    usable = usable_worlds(str(source), cell, start)
     return [name if is_generator(name) else loaded for name, loaded in usable.items()]
 
 
-def usable_worlds(source: str, cell: float | None) -> dict[str, World]:
+def usable_worlds(source: str, cell: float | None, brain: Brain) -> dict[str, World]:
     """The worlds of a generator, file or folder that have a goal which can be reached."""
-    worlds = {name: load_world(name, cell=cell) for name in list_worlds(source)}
+    goals = told_goals(brain)
+    worlds = {name: load_world(name, cell=cell, goals=goals) for name in list_worlds(source)}
     usable = {name: w for name, w in worlds.items() if w.solvable and (w.goals or w.lamps)}
     if not usable:
         raise BadInput(f"{source} has no goal that can be reached. Add one, or open a wall.")

@@ -1,6 +1,7 @@
 """Worlds, from the generators and from files."""
 
 import os
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,8 +10,9 @@ from numpy.random import default_rng
 from tropism.errors import BadInput
 from tropism.files import MAZE_SUFFIXES, Source, missing
 from tropism.mazes.files import read_maze
+from tropism.mazes.maze import Cell
 from tropism_sim.worlds.generators import BOXES, carve, islands, room
-from tropism_sim.worlds.maze import maze_world
+from tropism_sim.worlds.maze import maze_world, with_goals
 from tropism_sim.worlds.world import World
 from tropism_sim.worlds.world_files import read_world
 
@@ -21,12 +23,17 @@ ISLANDS_SECONDS = 600.0
 
 
 def load_world(
-    source: Source, seed: int = 0, *, cell: float | None = None, ending: str = "none"
+    source: Source,
+    seed: int = 0,
+    *,
+    cell: float | None = None,
+    ending: str = "none",
+    goals: Collection[Cell] = (),
 ) -> World:
     """A world from a generator's name, a TOML file or a maze file.
 
     `cell` and `ending` apply to mazes: the size of a cell in metres, and whether the goal cell
-    has a "lamp", an "exit" or "none".
+    has a "lamp", an "exit" or "none". `goals` are the goal cells of a maze file that has no G.
     """
     if is_generator(source):
         name, rng = str(source).lower(), default_rng([seed, 0])
@@ -42,7 +49,8 @@ def load_world(
     path = Path(source)
     if path.suffix.lower() == ".toml":
         return read_world(path)
-    return maze_world(read_maze(path), str(path), FILE_CELL if cell is None else cell, ending)
+    maze = with_goals(read_maze(path), goals, str(path))
+    return maze_world(maze, str(path), FILE_CELL if cell is None else cell, ending)
 
 
 def is_generator(source: Source) -> bool:

@@ -12,11 +12,17 @@ from tropism.mazes.maze import LARGEST_CELL, SMALLEST_CELL, Cell, Edge, Maze, be
 from tropism_sim.worlds.world import Box, Lamp, Pose, World, wall
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Collection, Iterator
+
+    from tropism.brains.brain import Brain
+    from tropism.robot import Robot
 
 ENDINGS = ("none", "lamp", "exit")
 SLOWEST_PACE = 0.06
 LONGEST_SECONDS = 20 * 60.0
+# How much wider than the robot a cell must be. The reference robot finished all of 20 generated
+# mazes with this much room, and missed some with 0.01 m less.
+ROOM_TO_FOLLOW_WALLS, ROOM_TO_EXPLORE = 0.14, 0.12
 
 
 def maze_world(maze: Maze, name: str, cell: float, ending: str = "none") -> World:
@@ -47,6 +53,37 @@ def maze_world(maze: Maze, name: str, cell: float, ending: str = "none") -> Worl
         cell=cell,
         solvable=route is not None,
         by_hand=by_hand is not None,
+    )
+
+
+def told_goals(brain: Brain) -> frozenset[Cell]:
+    """The cells that an explorer's `goal` or `map` names. Any other brain names none."""
+    brief = brain.brief
+    return brief.goals if brief and (brief.map or not brief.size) else frozenset()
+
+
+def with_goals(maze: Maze, goals: Collection[Cell], name: str) -> Maze:
+    """The maze with these goal cells, unless there are none or it has a G of its own."""
+    if maze.goal_marked or not goals:
+        return maze
+    for x, y in sorted(goals):
+        if not maze.inside((x, y)):
+            raise BadInput(
+                f"{name}: the goal {x},{y} is outside the maze. "
+                f"Give a cell from 0,0 to {maze.width - 1},{maze.height - 1}."
+            )
+    return replace(maze, goals=frozenset(goals), goal_marked=True)
+
+
+def too_narrow(world: World, robot: Robot, brain: Brain) -> str | None:
+    """A warning if this is a maze in which the robot has little room to turn."""
+    width, room = 2 * robot.body.radius, ROOM_TO_EXPLORE if brain.brief else ROOM_TO_FOLLOW_WALLS
+    if world.maze is None or round(world.cell - width, 3) >= room:
+        return None
+    return (
+        f"This maze is too narrow for the robot to turn in reliably: its cells are "
+        f"{world.cell:.3g} m, and the robot is {width:.2f} m wide. "
+        f"Widen them to {width + room:.2f} m or more, with --cell."
     )
 
 
