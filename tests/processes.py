@@ -28,7 +28,7 @@ class Pi:
     def __init__(self, folder):
         self.folder = Path(folder)
         self.env = {k: v for k, v in os.environ.items() if k != "GPIOZERO_PIN_FACTORY"} | {
-            "PYTHONPATH": str(Path(__file__).parent / "standin"),
+            "PYTHONPATH": os.pathsep.join([str(Path(__file__).parent / "standin"), *sys.path]),
             "LGPIO_STANDIN": str(folder),
             "TMPDIR": str(folder),
             "TROPISM_RUNS": str(folder),
@@ -40,6 +40,7 @@ class Pi:
             [sys.executable, *arguments],
             env=self.env,
             cwd=self.folder,
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import sys
 import time
@@ -70,7 +71,6 @@ def test_stop_ends_a_run(pi):
 def test_stop_clears_pins_left_high_when_both_processes_were_killed(pi):
     process = pi.driving()
     guard = guard_of(process)
-    assert b"tropism" not in Path(f"/proc/{guard}/cmdline").read_bytes()
     os.kill(guard, signal.SIGSTOP)
     process.kill()
     os.kill(guard, signal.SIGKILL)
@@ -78,6 +78,74 @@ def test_stop_clears_pins_left_high_when_both_processes_were_killed(pi):
     assert pi.running
     code, _ = pi.finish(*STOP, "--robot", "reference")
     assert (code, pi.low) == (0, True)
+
+
+def test_killing_python_or_tropism_by_name_misses_the_guard(pi):
+    """killall and pkill match a process's comm, and pkill -f its command line."""
+    guard = Path(f"/proc/{guard_of(pi.driving())}")
+    assert (guard / "comm").read_text() == "motor-guard\n"
+    assert not re.search("python|tropism", (guard / "cmdline").read_text(), re.I)
+
+
+def test_stop_gets_the_motors_off_when_both_processes_are_frozen(pi):
+    process = pi.driving()
+    guard = guard_of(process)
+    for pid in (guard, process.pid):
+        os.kill(pid, signal.SIGSTOP)
+    try:
+        assert pi.running
+        said = "The run was frozen. Its guard was ended, and the motors are off.\n"
+        assert (pi.finish(*STOP), pi.low) == ((0, said), True)
+    finally:
+        os.kill(guard, signal.SIGKILL)  # its frozen parent has not reaped it, so the pid is its own
+    process.send_signal(signal.SIGCONT)
+    assert "died or froze" in process.communicate(timeout=30)[0] and pi.low
+
+
+def test_stop_kills_no_process_but_the_guard_of_a_run_that_it_asked(pi):
+    program = """
+import lgpio, time
+from tropism.boards.stopping import listen_for_stop
+lgpio.gpio_claim_output(15, 17)
+with listen_for_stop():
+    print(flush=True)
+    input()
+open("/proc/self/comm", "w").write("motor-guard")
+print(flush=True)
+time.sleep(60)
+"""
+    other = pi.start("-c", program)
+    other.stdout.readline()
+    assert "paused or busy" in pi.finish(*STOP)[1]
+    print(file=other.stdin, flush=True)
+    other.stdout.readline()
+    code, output = pi.finish(*STOP, "--robot", "reference")
+    assert code == 1 and "switch off its battery" in output and "tropism stop" not in output
+    assert other.poll() is None
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "tropism.open_board(robot).close()",
+        "lgpio.spi_open = None; tropism.open_board(robot).close()",  # so SPI is done in software
+        "Computer().try_pins(robot)",
+        "busy = open('26', 'a'); flock(busy, LOCK_EX); raises(Fault, tropism.open_board, robot)",
+        "busy = open('26', 'a'); flock(busy, LOCK_EX); raises(Fault, Computer().try_pins, robot)",
+    ],
+)
+def test_a_prompt_left_open_holds_no_pin(pi, use):
+    program = f"""
+from fcntl import LOCK_EX, flock
+import lgpio, tropism
+from pytest import raises
+from tropism import Fault
+from tropism.setup.computer import Computer
+robot = tropism.load_robot()
+{use}
+print(list(lgpio._lines))
+"""
+    assert pi.finish("-c", program) == (0, "[]\n")
 
 
 def test_a_busy_pin_is_named_and_the_first_run_goes_on(pi):

@@ -31,8 +31,11 @@ def is_asked(stop: int) -> bool:
     return bool(select.select([stop], [], [], 0)[0])
 
 
-def stop_runs() -> int:
-    """Ask each of this user's runs to stop, and wait until they have. Returns how many did."""
+def stop_runs() -> tuple[int, list[Path]]:
+    """Ask each of this user's runs to stop, and wait.
+
+    Returns how many stopped, and the pipes of those that did not.
+    """
     asked = []
     for path in _home().glob(f"{_PREFIX}*/stop"):
         with contextlib.suppress(OSError):  # a pipe left by a killed run has no reader
@@ -44,4 +47,5 @@ def stop_runs() -> int:
     deadline = time.monotonic() + PATIENCE
     while any(path.exists() for path in asked) and time.monotonic() < deadline:
         time.sleep(0.01)
-    return sum(not path.exists() for path in asked)
+    frozen = [path for path in asked if path.exists()]
+    return len(asked) - len(frozen), frozen

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 import time
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from glob import glob
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tropism.boards.gpio.board import motor_wires
 from tropism.boards.gpio.motors import Motors
-from tropism.boards.gpio.pins import claim, open_factory
+from tropism.boards.gpio.pins import borrowing, claim, open_factory
 from tropism.boards.serial import ports, protocol
 from tropism.boards.serial.board import CONNECT_TIME
 
@@ -47,8 +47,9 @@ class Computer:
         factory, wiring = open_factory(), robot.wired("gpio")
         Motors(factory, motor_wires(robot)).close()
         pins = [pin for wires in wiring.sensors.values() for pin in wires.pins().values()]
-        for pin in pins if wiring.button is None else [*pins, wiring.button]:
-            claim(factory, pin)
+        with ExitStack() as tried, borrowing(factory, until=tried):
+            for pin in pins if wiring.button is None else [*pins, wiring.button]:
+                claim(factory, pin)
 
     def ports(self, via: str) -> list[str]:
         return ports.list_ports(via)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from tropism.boards import Clock, Frame, limit_duties
 from tropism.boards.gpio.guarded import GuardedMotors
 from tropism.boards.gpio.motors import Motors, Wires
-from tropism.boards.gpio.pins import Factory, open_factory
+from tropism.boards.gpio.pins import Factory, borrowing, open_factory
 from tropism.boards.gpio.sensors import AdcLight, CapacitorLight, Part, Sonar, Switch
 from tropism.parts import ping_turns
 
@@ -47,9 +47,10 @@ class GpioBoard:
         with ExitStack() as opened:
             self._motors = open_motors(factory, motor_wires(robot))
             opened.callback(self._motors.close)
-            for name in robot.sensors:
-                self._parts[name] = _open_part(robot, name, factory, clock)
-                opened.callback(self._parts[name].close)
+            with borrowing(factory, until=opened):
+                for name in robot.sensors:
+                    self._parts[name] = _open_part(robot, name, factory, clock)
+                    opened.callback(self._parts[name].close)
             self._opened = opened.pop_all()
         turns, self._ping_gap = ping_turns(
             [p for p in self._parts.values() if isinstance(p, Sonar)]

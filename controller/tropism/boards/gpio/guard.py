@@ -11,6 +11,8 @@ import socket
 import struct
 import sys
 import time
+from contextlib import suppress
+from pathlib import Path
 
 from tropism.boards.gpio.motors import Motors
 from tropism.boards.gpio.pins import open_factory
@@ -18,6 +20,7 @@ from tropism.boards.stopping import ASKED, listen_for_stop
 from tropism.errors import Fault
 from tropism.signals import Signals
 
+NAME = "motor-guard"  # one that killall and pkill miss, when given "python" or "tropism"
 EXPIRY = 0.2
 COMMAND = struct.Struct("ddd")  # two duties, and when they expire on the monotonic clock
 OK = b"ok"  # any other reply is the reason why the guard has stopped
@@ -49,6 +52,8 @@ def serve(link: socket.socket, motors: Motors, stop: int) -> str:
 
 
 def main() -> None:
+    with suppress(OSError):  # only Linux has this file
+        Path("/proc/self/comm").write_text(NAME)
     link = socket.socket(fileno=sys.stdin.fileno())
     code = 0
     with Signals() as signals:

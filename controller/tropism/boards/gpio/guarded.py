@@ -16,7 +16,7 @@ from tropism.errors import Fault
 START_TIME = 30.0  # a Pi Zero is slow to import gpiozero
 REPLY_TIME = 0.15
 
-# The guard's command line must not say "tropism", or pkill -9 -f tropism would kill both ends.
+# The guard's command line must not say "tropism" or "python", or pkill -f would kill both ends.
 _LAUNCH = "import os, runpy; runpy.run_module(os.environ['GUARD'], run_name='__main__')"
 
 
@@ -24,11 +24,17 @@ class GuardedMotors:
     def __init__(self, factory: Factory, wires: Wires) -> None:
         self._factory, self._wires = factory, wires
         self._link, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        path = os.pathsep.join(map(os.path.abspath, sys.path))
+        environment = {
+            "GUARD": guard.__name__,
+            "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)),
+            # Under another name, Python cannot find its own library.
+            "PYTHONHOME": os.pathsep.join((sys.base_prefix, sys.base_exec_prefix)),
+        }
         with theirs:
             self._process = subprocess.Popen(
-                [os.path.realpath(sys.executable), "-P", "-c", _LAUNCH, json.dumps(wires)],
-                env=os.environ | {"GUARD": guard.__name__, "PYTHONPATH": path},
+                [guard.NAME, "-P", "-c", _LAUNCH, json.dumps(wires)],
+                executable=sys.executable,
+                env=os.environ | environment,
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,

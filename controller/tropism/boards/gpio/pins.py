@@ -5,6 +5,7 @@ import os
 import sys
 import tempfile
 import warnings
+from collections.abc import Iterator
 from typing import Any
 
 from gpiozero import Device
@@ -20,6 +21,10 @@ _LIKELY_OWNERS = {
     range(14, 16): "the serial port has it. Turn that off in raspi-config",
     range(4, 5): "1-Wire has it. Turn that off in raspi-config",
 }
+
+
+class PinBusy(Fault):
+    """Something else holds a pin."""
 
 
 class MockPins(Fault):
@@ -71,10 +76,21 @@ def _lgpio_factory() -> Factory | None:
 
 
 def let_go(factory: Factory, pin: Pin) -> None:
-    """Leave an output as it is, for another process to take. Closing it would let it float."""
+    """Leave a pin as it is, for another process to take. Closing it would float it, and keep it."""
     factory.pins.pop(pin.info, None)
     if type(factory).__name__ == "LGPIOFactory":
         sys.modules["lgpio"].gpio_free(factory._handle, pin._number)
+
+
+@contextlib.contextmanager
+def borrowing(factory: Factory, until: contextlib.ExitStack) -> Iterator[None]:
+    """Every pin that is claimed in this block, even by gpiozero, is let go when `until` closes."""
+    before, pins = set(factory.pins), until.enter_context(contextlib.ExitStack())
+    try:
+        yield
+    finally:
+        for info in set(factory.pins) - before:
+            pins.callback(let_go, factory, factory.pins[info])
 
 
 def no_pins(cause: object) -> Fault:
@@ -92,10 +108,10 @@ def claim(factory: Factory, number: int) -> Pin:
         raise busy(number, error) from error
 
 
-def busy(number: int, cause: object) -> Fault:
+def busy(number: int, cause: object) -> PinBusy:
     owners = [text for pins, text in _LIKELY_OWNERS.items() if number in pins]
     owner = f"Otherwise {owners[0]}, or use another pin." if owners else ""
-    return Fault(
+    return PinBusy(
         f"GPIO {number} cannot be used: {cause}.\n"
         "A program probably holds it, such as a run that is paused or going. "
         f"Run tropism stop, or see gpioinfo for the owner. {owner}".rstrip()

@@ -103,7 +103,8 @@ class Sonar(Part):
         return reading
 
     def close(self) -> None:
-        self._echo.when_changed = None
+        # Clearing `when_changed` could kill lgpio's one thread, if an edge were on its way.
+        self._echo._disable_event_detect()
 
 
 class CapacitorLight(Part):
