@@ -7,7 +7,9 @@ import tropism
 from rehearsing import calibrated, checked, odd_robot, rehearse, small_robot
 from tropism.setup.calibrate import calibrate
 from tropism.setup.editing import edited
-from tropism_sim import SimBoard, load_world
+from tropism_sim import SimBoard, load_world, rehearsal
+from tropism_sim.boards.harness import possible_faults
+from tropism_sim.worlds.world import Lamp
 
 
 def assert_measured(found, board):
@@ -24,6 +26,12 @@ def assert_measured(found, board):
     }
 
 
+def assert_matched(found, board):
+    *_, left, right = board.rig.mounts
+    mismatch = (left.ohms_at_10_lux / right.ohms_at_10_lux) ** (1 / 0.65)
+    assert found.gains["light_left"] / found.gains["light_right"] == pytest.approx(mismatch, 0.04)
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_an_odd_robot_is_checked_and_measured_and_then_succeeds(robot, tmp_path, seed):
     actual, faults = odd_robot(seed)
@@ -31,9 +39,7 @@ def test_an_odd_robot_is_checked_and_measured_and_then_succeeds(robot, tmp_path,
     _, robot = checked(robot, tmp_path / "checked.toml", **how)
     found, robot, board = calibrated(robot, tmp_path / "robot.toml", **how)
     assert_measured(found, board)
-    *_, left, right = board.rig.mounts
-    mismatch = (left.ohms_at_10_lux / right.ohms_at_10_lux) ** (1 / 0.65)
-    assert found.gains["light_left"] / found.gains["light_right"] == pytest.approx(mismatch, 0.04)
+    assert_matched(found, board)
     for brain, world in (("lamp", "boxes"), ("maze", "maze")):
         board = SimBoard(robot, load_world(world, seed), **how)
         tropism.run(robot, tropism.load_brain(brain, robot), board, board.world.seconds)
@@ -59,6 +65,12 @@ def test_it_measures_through_the_firmware(robot, via):
         "loose-range_front",
         "swap-range_front-range_left",
         "jumper-left",
+        "jumper-left jumper-right",
+        "swap-motors",
+        "swap-lights",
+        "swap-motors swap-lights",
+        "invert-light_left",
+        "loose-light_right",
     ],
 )
 def test_a_miswired_robot_is_sent_to_check_and_nothing_is_saved(cli, faults):
@@ -66,6 +78,33 @@ def test_a_miswired_robot_is_sent_to_check_and_nothing_is_saved(cli, faults):
     assert result.exit_code == 1
     assert "tropism check" in result.stderr and "Nothing was changed" in result.stderr
     assert not Path("robot.toml").exists()
+
+
+@pytest.mark.parametrize("name", possible_faults(tropism.load_robot()))
+def test_no_single_fault_spoils_a_figure(robot, name):
+    try:
+        found, board = rehearse(calibrate, robot, 3, actual=odd_robot(3)[0], miswired=[name])
+    except tropism.Fault as fault:
+        assert "tropism check" in str(fault)
+        return
+    assert_measured(found, board)
+    if name.startswith(("dead-light", "stuck-light")):
+        assert not found.gains
+    else:
+        assert_matched(found, board)
+
+
+@pytest.mark.parametrize("parts", ["light_left light_right", "range_right"])
+def test_either_a_pair_of_ldrs_or_a_side_sonar_shows_swapped_motors(parts):
+    with pytest.raises(tropism.Fault, match="swapped"):
+        rehearse(calibrate, small_robot("range_front", *parts.split()), miswired=["swap-motors"])
+
+
+def test_in_even_light_the_motors_are_measured_and_the_ldrs_left_alone(robot, monkeypatch):
+    monkeypatch.setattr(rehearsal, "Lamp", lambda x, y, candela: Lamp(x, y, candela=1e-6))
+    found, board = rehearse(calibrate, robot)
+    assert_measured(found, board)
+    assert not found.gains
 
 
 def test_an_interrupted_calibration_changes_nothing_and_stops_the_motors(cli, monkeypatch):

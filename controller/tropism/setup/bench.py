@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from tropism.wiring import Wiring
 
 UNRAMPED = 0.5  # a duty that a still motor may be given at once
+TRICKLE = 0.03  # a duty too little to turn any wheel
 REMEMBERED = 20_000
 
 # Besides these, a chore is the name of a sensor to be given something to sense.

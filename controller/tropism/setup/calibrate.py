@@ -7,24 +7,21 @@ give the speed in metres, and slower and slower ones find the stall.
 
 from __future__ import annotations
 
-from math import exp, log
-from statistics import fmean, geometric_mean
+from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
 from tropism.errors import Fault
-from tropism.parts import LDR_GAMMA, ldr_ohms
-from tropism.setup.bench import FACE_WALL, Bench, Moment, Person
+from tropism.setup.bench import FACE_WALL, Bench, Person
 from tropism.setup.manoeuvres import CREEP_RATE, Floor, Swing
+from tropism.setup.swings import Unmatched, check_sonars, match_lights
 from tropism.setup.wheel_fit import Line, fit_line, speed_of
 
 if TYPE_CHECKING:
-    from tropism.robot import Robot
     from tropism.setup.editing import Edits
 
 FASTEST = 0.6  # metres a second; any faster, and it could not stop short of the wall
 NOTICED = 0.16  # the radians that it has swung by the time that it knows it has started
 STALL_STEPS = 5
-LEAST_LIGHT, MOST_LIGHT = 0.01, 0.98
 
 
 class Calibration(NamedTuple):
@@ -78,9 +75,15 @@ def calibrate(bench: Bench, person: Person) -> Calibration:
         "trim": trim,
         "turning": bench.robot.body.track / track,
     }
-    gains = _match_lights(bench.robot, [moment for swing in swings for moment in swing.turns])
-    if len(bench.robot.named("light")) > 1 and not gains:
-        person.say("A light sensor read black or full, so they were not matched.")
+    check_sonars(bench.robot, swings)
+    try:
+        gains = match_lights(bench.robot, swings)
+    except Unmatched as why:
+        gains = {}
+        person.say(
+            f"The light sensors were not matched: {why}.\n"
+            "Run tropism check, and calibrate again with a lamp lit across the room."
+        )
     return Calibration({k: round(v, 3) for k, v in motors.items()}, gains, bench.now - began)
 
 
@@ -108,18 +111,3 @@ def _find_stall(floor: Floor, line: Line, trim: float, start: float) -> float:
         if speed_of(run, floor.sonar) < 0.65 * line.speed(duty):
             return duty + step / 2
     return start - (STALL_STEPS - 0.5) * step
-
-
-def _match_lights(robot: Robot, turns: list[Moment]) -> dict[str, float]:
-    """In a whole turn every eye sees the same, so what differs is the eye."""
-    levels = {}
-    for name in robot.named("light"):
-        seen = [m.frame.readings[name].value for m in turns if name in m.frame.readings]
-        if not (seen and LEAST_LIGHT < fmean(seen) < MOST_LIGHT):
-            return {}
-        resistor = robot.sensors[name].resistor_ohms
-        levels[name] = exp(-fmean(log(ldr_ohms(raw, resistor)) for raw in seen) / LDR_GAMMA)
-    if len(levels) < 2:
-        return {}
-    usual = geometric_mean(levels.values())
-    return {name: round(min(max(usual / level, 0.1), 10), 2) for name, level in levels.items()}

@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import product
 
-from tropism.setup.bench import LIFT, Bench, Person
+from tropism.setup.bench import LIFT, TRICKLE, Bench, Person
 from tropism.setup.editing import Edits
 from tropism.setup.findings import FAULT, FINE, REPAIRED, Finding
 from tropism.wiring import MotorWires, Wiring
@@ -11,7 +11,6 @@ from tropism.wiring import MotorWires, Wiring
 SIDES = ("left", "right")
 WAYS = {1: "forward", -1: "backward"}
 BRISK = 0.7
-TRICKLE = 0.03  # too little to turn any wheel
 SPIN_TIME = 1.0
 STILL = (0, 0)
 
@@ -59,6 +58,9 @@ def check_motors(bench: Bench, person: Person) -> tuple[list[Finding], Edits]:
         cure = "Give each motor two terminals of its own on the driver, and check again."
         return [Finding("motors", FAULT, "both sets of pins turn the same wheel.", cure)], {}
     findings, edits = _repair(wiring, motors, [forward for forward, _ in seen], crossed)
+    if seen[0][0][1] and bench.robot.motors.trim:  # it may have been measured through the swap
+        findings.append(Finding("trim", REPAIRED, "it is cleared, since the motors were swapped."))
+        edits = {**edits, ("motors", "trim"): 0.0}
     if any(motor.enable is not None for motor in motors):
         person.say("This time no wheel should turn.")
         findings = _runaways(wiring, see(TRICKLE, TRICKLE), findings)

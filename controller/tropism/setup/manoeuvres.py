@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from tropism.brains.files.shared import demand
 from tropism.errors import Fault
 from tropism.senses import MAX_SILENCE, ROLES
+from tropism.setup.bench import TRICKLE
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
@@ -21,6 +22,7 @@ NEAREST, FURTHEST = 0.2, 0.5
 SAME_WALL = 0.1
 CREEP_RATE = 0.06  # duty a second
 MOVED = 0.01
+TRICKLE_TIME = 0.5  # a wheel at full power is seen to move well within this
 UNHEARD = 0.25  # seconds without an echo, after which it is not facing the wall
 SWING_TIME, LONGEST_SWING = 5.0, 30.0
 NUDGE = 0.17  # radians
@@ -32,7 +34,12 @@ _AGAIN = "Give it a flat wall, with nothing else within a metre. If it has that,
 
 class Swing(NamedTuple):
     rate: float  # radians a second
-    turns: list[Moment]  # a whole number of them
+    turns: list[Moment]  # a whole number of them, from facing the wall
+    way: int  # 1 if it should have turned to the left, or else -1
+
+    def heading(self, time: float) -> float:
+        """Radians to the left of facing the wall."""
+        return self.way * self.rate * (time - self.turns[0].frame.time)
 
 
 def front_sonar(robot: Robot) -> str:
@@ -79,15 +86,22 @@ class Floor:
 
     def start_wheel(self, wheel: int, lowest: float) -> float:
         """The duty at which a wheel is seen to move. Backward, the range changes most."""
-        rest, began, moved = self._range(), self._bench.now, 0.0
-        while (duty := max(lowest, 0.03) + CREEP_RATE * (self._bench.now - began)) < 0.8:
+        rest, side, moved = self._range(), ("left", "right")[wheel], 0.0
+        began, duty = self._bench.now + TRICKLE_TIME, TRICKLE
+        while duty < 0.8:
+            if (creeping := self._bench.now - began) > 0:
+                duty = max(lowest, TRICKLE) + CREEP_RATE * creeping
             _, echo = next(self._pings(*_one(wheel, -duty)))
             moved = moved + (1.0 if echo < inf else 0.6) if abs(echo - rest) > MOVED else 0
+            if moved >= 2 and duty == TRICKLE:
+                raise Fault(
+                    f"The {side} wheel runs, however little is asked of it.\nRun: tropism check"
+                )
             if moved >= 2:
                 self._bench.hold(SETTLE)
                 return duty
         raise Fault(
-            f"The {('left', 'right')[wheel]} wheel did not move the robot.\n"
+            f"The {side} wheel did not move the robot.\n"
             "Put it on the floor and switch the motors' battery on. If it is, run: tropism check"
         )
 
@@ -112,7 +126,7 @@ class Floor:
         rate = tau / _period(passes)
         self._bench.hold(overshoot, *_one(wheel, -duty))
         self._square_up(_one(wheel, duty), NUDGE / rate)
-        return Swing(rate, turns)
+        return Swing(rate, turns, 1 if wheel else -1)
 
     def _square_up(self, duties: tuple[float, float], pulse: float) -> None:
         """Nudge past each end of the arc in which the wall echoes, and then to its middle."""
