@@ -51,6 +51,12 @@ class SensorWires(Table):
     channel: Annotated[int | None, between(0, 7, "MCP3008 channels")] = None
     active: Annotated[str, one_of("low", "high")] = "low"
     capacitor_uf: Annotated[float, between(0.05, 4.7, "microfarads")] = 1.0
+    reverse: StrictBool = False  # an LDR whose voltage falls in the light
+
+    @property
+    def capacitor_assumed(self) -> bool:
+        """For a light sensor on a Pi: whether it has a pin, and no word of what is on it."""
+        return self.pin is not None and "capacitor_uf" not in self.model_fields_set
 
     def pins(self) -> dict[str, int]:
         return self.model_dump(include={"trigger", "echo", "pin"}, exclude_none=True)
@@ -88,6 +94,10 @@ class Wiring(Table):
     def describe(self, wires: MotorWires | SensorWires) -> str:
         pins = [f"{key} on {self.label(pin)}" for key, pin in wires.pins().items()]
         return ", ".join(pins).removeprefix("pin on ") or f"channel {dict(wires)['channel']}"
+
+    def is_timed(self, light: str) -> bool:
+        """Whether this light sensor is read by timing a capacitor, and not by an ADC."""
+        return self.via == "gpio" and self.sensors[light].channel is None
 
     def signal(self, motor: MotorWires, duty: float) -> float:
         """The signed duty to put on a motor's pins, for this much forward power."""
@@ -152,7 +162,7 @@ class Wiring(Table):
 
 class GpioWiring(Wiring):
     via = "gpio"
-    light_keys = [({"channel"}, set()), ({"pin"}, {"capacitor_uf"})]
+    light_keys = [({"channel"}, {"reverse"}), ({"pin"}, {"capacitor_uf"})]
 
     def label(self, pin: int) -> str:
         return f"GPIO {pin}"
@@ -178,7 +188,7 @@ def _plain_port(port: str) -> str:
 
 
 class SerialWiring(Wiring):
-    light_keys = [({"pin"}, set())]
+    light_keys = [({"pin"}, {"reverse"})]
     able: ClassVar[dict[str, Collection[int]]]  # the pins that can do each job; "" is any other
 
     port: Annotated[StrictStr, AfterValidator(_plain_port)] = ""

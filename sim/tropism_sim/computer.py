@@ -24,7 +24,7 @@ SERIAL_FAULTS = ("unplugged", "no-group", "brltty", "modemmanager", "no-firmware
 class SimComputer(Computer):
     def __init__(self, wiring: Wiring, faults: Collection[str]) -> None:
         self._wiring, self._faults = wiring, {fault.lower() for fault in faults}
-        possible = PI_FAULTS if wiring.via == "gpio" else SERIAL_FAULTS
+        possible = (*(PI_FAULTS if wiring.via == "gpio" else SERIAL_FAULTS), "no-numpy")
         for fault in self._faults.difference(possible):
             raise BadInput(
                 f"With --via {wiring.via}, {fault!r} is no fault. {suggest(fault, possible)}"
@@ -46,6 +46,9 @@ class SimComputer(Computer):
 
     def is_running(self, program: str) -> bool:
         return program.lower() in self._faults
+
+    def can_import(self, module: str) -> bool:
+        return f"no-{module}" not in self._faults
 
     def pin_factory(self) -> str:
         if "mock-pins" in self._faults:

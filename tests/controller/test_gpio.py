@@ -1,7 +1,9 @@
 """The real gpiozero board, on mock pins with a virtual clock."""
 
+from dataclasses import replace
 from math import inf, nan
 
+import numpy as np
 import pytest
 
 import tropism
@@ -20,7 +22,7 @@ WIRINGS = {
     "tb6612": ('"l298n"  #', '"TB6612"\nstandby = 16 #'),
     "phase_enable": ('"l298n"  #', '"phase_enable" #', *PHASE),
     "reversed": ("enable = 12", "enable = 12, reverse = true"),
-    "capacitors": ("channel = 0", "pin = 16", "channel = 1", "pin = 18, capacitor_uf = 0.47"),
+    "capacitors": ("channel = 0", "pin = 16", "channel = 1", "pin = 18, capacitor_uf = 4.7"),
     "active high": ("pin = 5", 'pin = 5, active = "high"'),
 }
 
@@ -95,11 +97,43 @@ def test_readings_are_raw_and_absent_until_answered(robot):
     assert 0.18 < last.readings["light_left"].value < 0.27
 
 
-def test_a_capacitor_reads_like_the_adc(robot, edited):
-    other = tropism.load_robot(edited("reference", *WIRINGS["capacitors"]))
-    adc, timed = (frames(GpioSimBoard(r, WALL_AHEAD, 1), 0.2)[-1].readings for r in (robot, other))
-    for name in ("light_left", "light_right"):
-        assert timed[name].value == pytest.approx(adc[name].value, abs=0.005)
+def lux_seen(robot, lux, brain_time=0.0):
+    """What both LDRs read on each tick, once they have settled, in an even light."""
+    board, seen = GpioSimBoard(robot, replace(WALL_AHEAD, ambient_lux=lux), 1), []
+
+    def brain(senses):
+        seen.append((senses.light_left, senses.light_right))
+        board.bench.sleep(brain_time)
+        return 0, 0
+
+    tropism.run(robot, brain, board, 1.5)
+    return np.array(seen[len(seen) // 2 :])
+
+
+@pytest.mark.parametrize("brain_time", [0.001, 0.06])
+@pytest.mark.parametrize("lux", [3, 10, 20, 100, 1000, 5000])
+def test_a_capacitor_reads_like_the_adc_from_a_dim_room_to_the_lamp(robot, edited, lux, brain_time):
+    pins = (f"pin = {pin}, capacitor_uf = 4.7" for pin in (16, 18))
+    path = edited("reference", "channel = 0", next(pins), "channel = 1", next(pins))
+    ratios = lux_seen(tropism.load_robot(path), lux, brain_time) / lux_seen(robot, lux).mean(0)
+    assert ratios == pytest.approx(1, abs=0.12)
+
+
+def test_a_file_that_gives_no_capacitor_uf_is_logged_and_read_as_1_uf(robot, edited, cli):
+    path = edited("reference", "channel = 0", "pin = 16")
+    timed, adc = (lux_seen(r, 20).mean(0) for r in (tropism.load_robot(path), robot))
+    assert timed == pytest.approx(adc, rel=0.03)
+    cli("sim", "lamp", "--robot", path, "--seconds", 0.2, "--log", "run.jsonl")
+    assert tropism.replay("run.jsonl").ticks == 11
+
+
+@pytest.mark.parametrize("level", [False, True])
+def test_an_on_off_module_is_not_taken_for_an_ldr(edited, level):
+    robot = tropism.load_robot(edited("reference", "channel = 0", "pin = 16"))
+    board = GpioSimBoard(robot, WALL_AHEAD)
+    board.bench.factory.pin(16).source = lambda: level
+    with pytest.raises(tropism.Fault, match=r"light_left, on GPIO 16, .*\n.*capacitor_uf"):
+        board.read()
 
 
 def test_a_dead_sonar_keeps_its_old_time_and_does_not_slow_the_others(robot):

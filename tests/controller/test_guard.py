@@ -172,19 +172,19 @@ def test_mock_pins_are_refused(pi):
     assert "mock pins" in output
 
 
-def test_capacitor_timing_keeps_working_under_lgpio(pi, edited):
-    path = edited("reference", "channel = 0", "pin = 16")
+@pytest.mark.parametrize("ohms", [600, 12_000])  # 1,000 lux and 10
+def test_a_capacitor_is_timed_truly_under_lgpio_and_leaks_nothing(pi, edited, ohms):
+    path = edited("reference", "channel = 0", "pin = 16, capacitor_uf = 4.7")
     program = f"""
-import tropism
+import lgpio, math, statistics, tropism
+lgpio.CHARGE = {ohms} * 4.7e-6 * math.log(3.3 / (3.3 - 1.34))
 board = tropism.open_board(tropism.load_robot({str(path)!r}))
 frames = [board.read().readings for _ in range(30)]
-print(*sorted([frame["light_left"].value for frame in frames if "light_left" in frame][-9:]))
+print(statistics.median(frame["light_left"].value for frame in frames[9:]), 16 in lgpio.LEAKED)
 board.close()
 """
-    code, output = pi.finish("-c", program)
-    assert code == 0, output
-    ohms = 0.004 / 0.693e-6
-    assert float(output.split()[4]) == pytest.approx(2200 / (2200 + ohms), abs=0.02)
+    fraction, leaked = pi.finish("-c", program)[1].split()
+    assert (float(fraction), leaked) == (pytest.approx(2200 / (2200 + ohms), abs=0.02), "False")
 
 
 def test_every_sensor_reads_truly_under_lgpio(pi, robot):
@@ -206,7 +206,9 @@ board.close()
 
 def test_a_button_starts_it_under_lgpio_and_no_capacitor_is_timed_till_then(pi, edited):
     path = edited(
-        "reference", "channel = 0", "pin = 16", "[wiring.gpio]", "[wiring.gpio]\nbutton = 4"
+        "reference",
+        *("channel = 0", "pin = 16, capacitor_uf = 1"),
+        *("[wiring.gpio]", "[wiring.gpio]\nbutton = 4"),
     )
     program = f"""
 import lgpio, tropism

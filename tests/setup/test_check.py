@@ -11,13 +11,14 @@ from processes import Pi
 from rehearsing import checked, odd_robot, rehearse, small_robot
 from tropism.setup.check import check_robot
 from tropism.setup.check_motors import check_motors
+from tropism.setup.wires import table
 from tropism_sim.boards.harness import possible_faults
 
 FAULTS = possible_faults(tropism.load_robot("reference"))
 REPAIRABLE = re.compile(
-    r"swap-.*|reverse-.*|invert-near.*|cross-left.enable-right.enable|cross-(\w+).forward-\1.backward"
+    r"swap-.*|reverse-.*|invert-.*|cross-left.enable-right.enable|cross-(\w+).forward-\1.backward"
 )
-CALLED = {"invert": "upside down", "jumper": "full speed"}
+CALLED = {"jumper": "full speed"}
 
 
 def verdicts(findings):
@@ -104,6 +105,60 @@ def test_a_bumper_on_its_nc_terminal_is_named_since_no_setting_mends_it():
     )
     assert "NC terminal" in str(findings[0])
     assert not edits
+
+
+def repairs_an_ldr_both_ways(robot, tmp_path, via):
+    how = {"via": via, "miswired": ["invert-light_left"], "actual": robot}
+    _, saved = checked(robot, tmp_path / "robot.toml", **how)
+    assert saved.wired(via).sensors["light_left"].reverse
+    assert verdicts(checked(saved, tmp_path / "again.toml", **how)[0]) == {"ok"}
+    for really in (how, {"via": via}):
+        raws = [
+            rehearse(lambda bench, _: bench.hold(0.2), r, **given)[0][-1].frame.readings
+            for r, given in ((robot, {"via": via}), (saved, really))
+        ]
+        assert raws[1]["light_left"].value == pytest.approx(raws[0]["light_left"].value, abs=0.005)
+    _, back = checked(saved, tmp_path / "back.toml", via=via, actual=robot)
+    return back.wired(via) == robot.wired(via)
+
+
+def test_a_reversed_ldr_is_repaired_through_gpiozero(robot, tmp_path):
+    assert repairs_an_ldr_both_ways(robot, tmp_path, "gpio")
+
+
+def test_a_reversed_ldr_is_repaired_through_the_firmware(robot, tmp_path, via):
+    assert repairs_an_ldr_both_ways(robot, tmp_path, via)
+
+
+@pytest.mark.parametrize("fault", ["loose", "dead"])
+def test_a_reversed_ldr_with_a_bad_wire_is_named_and_not_turned_round(edited, fault):
+    robot = tropism.load_robot(edited("reference", "channel = 0", "channel = 0, reverse = true"))
+    (findings, edits), _ = rehearse(check_robot, robot, miswired=[f"{fault}-light_left"])
+    assert f"light_left: it is {fault}" in "".join(map(str, findings)) and not edits
+
+
+def test_an_upside_down_capacitor_is_named_since_no_setting_mends_it(edited):
+    robot = tropism.load_robot(edited("reference", "channel = 0", "pin = 16, capacitor_uf = 4.7"))
+    (findings, edits), _ = rehearse(check_robot, robot, miswired=["invert-light_left"])
+    assert "Swap the LDR and its capacitor" in "".join(map(str, findings)) and not edits
+
+
+def test_a_repair_clears_the_figures_that_its_fault_may_have_spoiled(edited, tmp_path):
+    path = edited("reference", "trim = 0.0", "trim = 0.1", "deg = 35", "deg = 35, gain = 2")
+    faults = ["swap-motors", "invert-light_left", "invert-light_right"]
+    _, saved = checked(tropism.load_robot(path), tmp_path / "robot.toml", miswired=faults)
+    assert (saved.motors.trim, saved.sensors["light_left"].gain) == (0, 1)
+
+
+def test_an_active_high_bumper_on_a_pico_is_given_a_pull_down_and_check_misses_none(cli):
+    cli("init", "--kit", "maker-pi", "--add", "bump_left")
+    path = Path("robot.toml")
+    path.write_text(path.read_text().replace("pin = 0", 'pin = 0, active = "high"'))
+    robot = tropism.load_robot(path)
+    assert re.search("NO +ground +4.7 kΩ", table(robot, robot.wired()))
+    assert cli("check", "--sim").exit_code == 0
+    result = cli("check", "--miswire", "latch-bump_left")
+    assert result.exit_code == 1 and "Put 4.7 kΩ from GP0 to ground" in result.stdout
 
 
 def test_a_battery_switched_on_late_is_not_taken_for_crossed_wires(robot):

@@ -27,6 +27,7 @@ tropism.cli.main(["doctor", "--robot", "reference"])
         ("gpio", "spi", "SPI", "do_spi 0"),
         ("gpio", "busy-pin", "pins", "tropism stop"),
         ("gpio", "no-boot-line", "power-on", "gpio=12,13,17,22,25,27=op,dl"),
+        ("gpio", "no-numpy", "numpy", "sudo apt install python3-numpy"),
         ("uno", "unplugged", "serial port", "cable"),
         ("uno", "no-group", "groups", "sudo adduser $USER dialout"),
         ("uno", "brltty", "brltty", "sudo apt remove brltty"),
@@ -71,6 +72,19 @@ def test_it_finds_pins_that_a_real_run_holds_and_leaves_free_ones_low(tmp_path):
         assert code == 1 and "GPIO 17 cannot be used" in said
     finally:
         pi.close()
+
+
+def test_it_runs_with_a_broken_numpy_and_says_so(tmp_path):
+    (tmp_path / "numpy.py").write_text("raise ImportError('libopenblas.so.0')")
+    with closing(Pi(tmp_path)) as pi:
+        pi.env["PYTHONPATH"] = f"{tmp_path}:{pi.env['PYTHONPATH']}"
+        code, said = pi.finish("-c", AS_A_PI)
+    assert code == 1 and "python3-numpy; pip uninstall -y numpy" in said and "none is busy" in said
+
+
+def test_it_asks_for_a_missing_capacitor_uf(cli, edited):
+    result = cli("doctor", "--sim", "--robot", edited("reference", "channel = 0", "pin = 16"))
+    assert result.exit_code == 0 and "Add its capacitor_uf" in result.stdout
 
 
 def test_it_hears_real_firmware_without_starting_a_session(robot, via, tmp_path):

@@ -1,3 +1,4 @@
+import re
 import runpy
 from pathlib import Path
 
@@ -43,10 +44,21 @@ def test_the_reference_kits_are_the_reference_robot(robot):
         ]
 
 
+def test_each_kit_has_its_own_parts(cli):
+    assert "6 AA cells" in (said := cli("init", "--kit", "reference-pi", "--out", "a.toml").stdout)
+    assert "5V logic supply" in said
+    assert "4 AA cells" in cli("init", "--kit", "camjam", "--add", "light_left,range_left").stdout
+    added = tropism.load_robot("robot.toml").wired().sensors
+    assert added["range_left"].pins() == {"trigger": 22, "echo": 27}
+    assert (added["light_left"].pin, added["light_left"].capacitor_uf) == (4, 4.7)
+    tank, _ = robot_file(kits()["keyestudio"], ["light_front"])
+    assert [tank.sensors[name].resistor_ohms for name in tank.named("light")] == [4700, 4700, 2200]
+
+
 def test_it_asks_again_after_a_slip_and_warns_of_voltages(cli):
     result = cli("init", typed="camjim\nCamJam\n99\n7, light-right\n")
     assert "Did you mean camjam?" in result.stdout
-    assert "GPIO 18 (header 12)  1 kΩ, with 2 kΩ on to ground" in result.stdout
+    assert re.search(r"GPIO 18 \(header 12\) +1 kΩ, with 2 kΩ on to ground", result.stdout)
     assert "gpio=7,8,9,10=op,dl" in result.stdout
     assert list(tropism.load_robot("robot.toml").sensors) == list(USUAL[:3])
 

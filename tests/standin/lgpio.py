@@ -7,8 +7,10 @@ directory. Each output's duty is appended to a file in $LGPIO_STANDIN, with the 
 Alerts come late, on one thread, which an exception kills. The header is on chip 15, as on a Pi 5
 with some kernels.
 
+A change of mode takes CLAIM seconds, and each claim of an alert leaks, which LEAKED counts.
+
 The robot is the reference one. Any pin that is emptied and let go has a capacitor on it, which
-fills in CHARGE seconds. A program may change ECHOES, GROUNDED and CHANNELS.
+fills in CHARGE seconds. A program may change that, ECHOES, GROUNDED and CHANNELS.
 """
 
 import fcntl
@@ -26,7 +28,8 @@ Path(".lgd-nfy0").touch(exist_ok=False)
 SET_PULL_UP, SET_PULL_DOWN, SET_PULL_NONE = 32, 64, 128
 RISING_EDGE, FALLING_EDGE, BOTH_EDGES = 1, 2, 3
 ECHO_OF = {23: 24, 19: 26, 20: 21}
-CHARGE, LATE = 0.004, 0.0005
+CHARGE, LATE, CLAIM = 0.004, 0.0005, 0.001
+LEAKED = []
 CHIPS = {11: "gpio-brcmstb@107d508500", 15: "pinctrl-rp1"}
 ECHOES = dict.fromkeys(ECHO_OF, 0.038)  # seconds, by trigger
 GROUNDED = set()
@@ -61,6 +64,8 @@ def _claim(handle, gpio, mode, flags):
         raise error("'GPIO not allocated'")
     line = _lines[gpio] = _lines.get(gpio) or _Line(gpio)
     if line.mode != mode:
+        if line.mode:
+            time.sleep(CLAIM)
         if line.mode == "output":
             line.released, line.pwm = time.monotonic(), False
             line.put("nan")  # it floats
@@ -92,6 +97,7 @@ def gpio_claim_output(handle, gpio, level=0, lFlags=0):
 
 
 def gpio_claim_alert(handle, gpio, eFlags, lFlags=0):
+    LEAKED.append(gpio)
     _claim(handle, gpio, "alert", lFlags)
 
 
@@ -107,6 +113,8 @@ def gpio_read(handle, gpio):
     line = _lines[gpio]
     if line.mode == "output":
         return line.duty
+    if line.released:
+        return int(time.monotonic() >= line.released + CHARGE)
     return int(line.flags == SET_PULL_UP and gpio not in GROUNDED)
 
 

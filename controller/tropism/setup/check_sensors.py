@@ -12,6 +12,7 @@ from tropism.parts import ldr_ohms
 from tropism.setup.bench import CLEAR, Bench, Person
 from tropism.setup.findings import FAULT, FINE, REPAIRED, Finding
 from tropism.setup.gauges import gauges, whereabouts
+from tropism.setup.wires import PULL_DOWN
 
 if TYPE_CHECKING:
     from tropism.setup.editing import Edits
@@ -22,6 +23,7 @@ STALE, STALE_SILENCE = 0.15, 0.3  # some sonars listen for 0.2 s when nothing ec
 BOOK = 0.2  # an echo nearer than this is the book
 TORCH = 0.3  # the share by which it changes an LDR's resistance, at the least
 GLARE = 0.98
+ADRIFT = 0.003  # a loose wire reads 0, give or take three counts of noise
 STEADY, FLEETING = 0.8, 0.15  # shares of the time for which a sensor notices
 BENEFIT_OF_DOUBT = 1.3  # two sensors may notice the same thing
 
@@ -38,28 +40,33 @@ def check_sensors(bench: Bench, person: Person) -> tuple[list[Finding], Edits]:
     for name in sensors:
         person.do(bench, name, _instruction(bench, name))
         stirred[name] = _look(bench)
+    latched = _latched(bench, person, calm)
     findings: dict[str, Finding] = {}
+    inverted: dict[str, bool] = {}  # whether what is on these pins reads the wrong way round
     owners: dict[str, str] = {}  # from the name for some pins to the sensor that is really on them
     for slot, sensor in sensors.items():
         peers = [n for n in bench.robot.named(sensor.kind) if (n == BUTTON) == (slot == BUTTON)]
         shifts = {n: _shifts(sensor.kind, calm[slot], stirred[n][slot]) for n in peers}
         sizes = {n: fmean(map(abs, shifts[n])) * BENEFIT_OF_DOUBT ** (n == slot) for n in peers}
         owner = max(peers, key=sizes.__getitem__)
-        if fault := _fault(bench, slot, calm[slot], shifts[owner]):
+        if fault := _fault(bench, slot, calm[slot], shifts[owner]) or latched.get(slot):
             findings[slot] = Finding(slot, FAULT, *fault)
         else:
             owners[slot] = owner
+            inverted[slot] = _is_inverted(bench, slot, calm[slot], shifts[owner])
     edits: dict[tuple[str, ...], object] = {}
     for slot, owner in owners.items():
-        inverted = sensors[slot].kind == "switch" and median(calm[slot]) > 0.5
         if not _comes_round(owners, slot):
             cure = f"Mend any other fault. Then, with it on {_wires(bench, slot)}, check again."
             findings[slot] = Finding(slot, FAULT, f"it answers when {owner} should.", cure)
-        elif slot != owner or inverted:
+        elif slot != owner or inverted[slot]:
             wrongs = [f"it was on the pins of {slot}"] * (slot != owner)
-            wrongs += ["it read inside out"] * inverted
+            wrongs += ["it read inside out"] * inverted[slot]
+            if sensors[owner].gain != 1:  # it may have been measured through this fault
+                wrongs.append("so its gain is cleared")
+                edits["sensors", owner, "gain"] = None
             findings[owner] = Finding(owner, REPAIRED, ", and ".join(wrongs) + ".")
-            edits |= _move(bench, owner, slot, inverted)
+            edits |= _move(bench, owner, slot, inverted[slot])
     return [findings.get(name, Finding(name, FINE)) for name in sensors], edits
 
 
@@ -69,9 +76,37 @@ def _comes_round(owners: dict[str, str], slot: str) -> bool:
     return any((at := owners.get(at or "")) == slot for _ in owners)
 
 
+def _latched(bench: Bench, person: Person, calm: dict[str, Trace]) -> dict[str, tuple[str, str]]:
+    """The fault and the cure, for each active-high switch that stays on once it is let go."""
+    high = [name for name, wires in bench.wiring.sensors.items() if wires.active == "high"]
+    if not high:
+        return {}
+    person.do(bench, CLEAR, "Let go, and stand back again.")
+    after = _look(bench)
+    cure = f"Put {PULL_DOWN} from {{}} to ground: a Pico 2's own pull-down is too weak."
+    if bench.wiring.via != "pico":
+        cure = "Check that it springs back, and its wire on {}."
+    return {
+        name: ("it sticks on once it has tripped.", cure.format(_wires(bench, name)))
+        for name in high
+        if median(calm[name]) < 0.5 < median(after[name])
+    }
+
+
+def _is_inverted(bench: Bench, name: str, calm: Trace, shifts: Trace) -> bool:
+    """Whether a working sensor reads the opposite way to what the robot file says."""
+    kind = bench.robot.sensors[name].kind
+    if kind == "light":
+        return (median(shifts) < 0) != bench.wiring.sensors[name].reverse
+    return kind == "switch" and median(calm) > 0.5
+
+
 def _look(bench: Bench) -> dict[str, Trace]:
+    """Each sensor's trace. A light sensor's is its pin's voltage, whatever `reverse` says."""
+
     def value(frame: Frame, name: str) -> float:
         raw, time = frame.readings.get(name, Reading(QUIET, -inf))
+        raw = 1 - raw if bench.wiring.sensors[name].reverse else raw
         return raw if frame.time - time < (STALE if raw < inf else STALE_SILENCE) else QUIET
 
     bench.hold(SETTLE)
@@ -97,8 +132,8 @@ def _shifts(kind: str, calm: Trace, stirred: Trace) -> Trace:
         return [float(0 <= value < BOOK) for value in stirred]
     if kind == "switch":
         return [abs(value - median(calm)) for value in stirred]
-    rest = ldr_ohms(max(*calm, 0.01), 1.0)  # a loose wire reads 0, which is no sign of a torch
-    ratios = [rest / ldr_ohms(value, 1.0) if value > 0.01 else 1.0 for value in stirred]
+    rest = ldr_ohms(max(*calm, 0.01), 1.0)
+    ratios = [rest / ldr_ohms(value, 1.0) if value > ADRIFT else 1.0 for value in stirred]
     return [(ratio - 1 if ratio > 1 else 1 - 1 / ratio) / TORCH for ratio in ratios]
 
 
@@ -132,8 +167,8 @@ def _fault(bench: Bench, name: str, calm: Trace, shifts: Trace) -> tuple[str, st
         return "it is dead: it does not change.", check
     if share < STEADY:
         return "it is loose: it comes and goes.", check
-    if median(shifts) < 0:
-        cure = f"Swap the LDR and its resistor on {wires}: the LDR goes to the supply."
+    if median(shifts) < 0 and bench.wiring.is_timed(name):  # no setting can mend a capacitor
+        cure = f"Swap the LDR and its capacitor on {wires}: the LDR goes to the supply."
         return "it is upside down: it reads darker in the light.", cure
     return None
 
@@ -146,6 +181,8 @@ def _move(bench: Bench, name: str, slot: str, inverted: bool) -> Edits:
         exclude_unset=True
     )
     keys |= {key: wiring.written(pin) for key, pin in real.pins().items()}
-    if inverted:
+    if inverted and bench.robot.sensors[name].kind == "light":
+        keys["reverse"] = None if real.reverse else True
+    elif inverted:
         keys["active"] = "high" if real.active == "low" else "low"
     return {("wiring", wiring.via, "sensors", name, key): value for key, value in keys.items()}

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import subprocess
+import sys
 import time
 from contextlib import ExitStack, closing, suppress
 from glob import glob
@@ -38,6 +40,11 @@ class Computer:
         return any(
             self.read(str(each)) == f"{program}\n" for each in Path("/proc").glob("[0-9]*/comm")
         )
+
+    def can_import(self, module: str) -> bool:
+        """Whether it imports. A broken library can crash a process, so another one tries it."""
+        command = [sys.executable, "-P", "-c", f"import {module}"]
+        return subprocess.run(command, capture_output=True).returncode == 0
 
     def pin_factory(self) -> str:
         return type(open_factory()).__name__

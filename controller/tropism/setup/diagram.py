@@ -47,7 +47,7 @@ def diagram(robot: Robot, wiring: Wiring, title: str) -> str:
 def _wire(picture: Element, wire: Wire, y: int) -> None:
     """One that does not go to the board stops short of it."""
     elsewhere = wire.to.startswith(("MCP3008", "the "))
-    start = BOARD_EDGE + 135 * elsewhere
+    start = BOARD_EDGE + 160 * elsewhere
     colour = ELSEWHERE if elsewhere else COLOURS.get(wire.to, SIGNAL)
     svg.add(picture, "path", d=f"M{start} {y}H{PART_EDGE}", stroke=colour, stroke_width=2.5)
     svg.text(picture, start - 6, y + 4, wire.to, text_anchor="end", font_size=12)

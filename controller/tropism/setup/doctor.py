@@ -37,6 +37,8 @@ def examine(
     computer: Computer, robot: Robot | None, via: str | None, port: str | None
 ) -> Iterator[Finding]:
     model = (computer.read(MODEL) or "").strip("\0\n")
+    if not computer.can_import("numpy"):
+        yield _no_numpy(model)
     wiring = robot.wired(via) if robot else None
     plugged = [each for each in ("uno", "pico") if computer.ports(each)]
     if wiring or via:
@@ -60,6 +62,18 @@ def examine(
             yield NO_ROBOT
         if robot is None:
             yield Finding("robot file", NOTE, "there is none here.", "Make one: tropism init")
+
+
+def _no_numpy(model: str) -> Finding:
+    cure = "pip install --force-reinstall numpy"
+    if model.startswith("Raspberry Pi"):  # on a 32-bit one, pip's numpy lacks libopenblas.so.0
+        cure = f"sudo apt install python3-numpy; {_use_apts('numpy')}"
+    return Finding("numpy", FAULT, "it cannot be imported.", cure)
+
+
+def _use_apts(package: str) -> str:
+    """The command after which apt's copy of a package is the one that is imported."""
+    return f"pip uninstall -y {package}; python3 -m venv --system-site-packages {sys.prefix}"
 
 
 def _from_error(part: str, error: Exception) -> Finding:
@@ -101,7 +115,7 @@ def _pi(computer: Computer, model: str, robot: Robot | None) -> Iterator[Finding
 
 def _no_lgpio(computer: Computer, verdict: str, text: str) -> Finding:
     # pip's lgpio can be an empty shell that hides apt's.
-    cure = f"pip uninstall -y lgpio; python3 -m venv --system-site-packages {sys.prefix}"
+    cure = _use_apts("lgpio")
     if not computer.exists(APT_LGPIO):
         cure = f"sudo apt install python3-lgpio; {cure}"
     return Finding("lgpio", verdict, text, cure)
@@ -126,6 +140,10 @@ def _pins(computer: Computer, robot: Robot) -> Iterator[Finding]:
         yield Finding("pins", FINE, "none is busy.")
     except Fault as error:
         yield _from_error("pins", error)
+    for name in robot.named("light"):
+        if wiring.sensors[name].capacitor_assumed:
+            text = "it has only a pin, so it is taken for an LDR with a 1 µF capacitor."
+            yield Finding(name, NOTE, text, f"Add its capacitor_uf to wiring.gpio.sensors.{name}.")
     line = boot_line(wiring)
     if line in _in_force(computer.read(CONFIG) or ""):
         yield Finding("power-on", FINE, "the motor pins are held low.")

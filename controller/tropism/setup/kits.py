@@ -66,6 +66,7 @@ class Kit(NamedTuple):
     analogue: list[int] = []
     button: int | None = None  # one that is on the board already
     notes: list[str] = []
+    sensors: Table = {}  # what its own sensors add to their lines under [sensors]
 
     @property
     def parts(self) -> list[str]:
@@ -111,6 +112,7 @@ def robot_file(kit: Kit, added: Iterable[str] = ()) -> tuple[Robot, str]:
             raise BadInput(f"{kit.title} has no pin left for {part}. Add fewer parts.") from None
     offset = {"offset": round(kit.body["radius"] - 0.01, 3)}
     sensors = {n: PARTS[n][1] | ({} if "reach" in PARTS[n][1] else offset) for n in wires}
+    sensors |= {name: sensors[name] | keys for name, keys in kit.sensors.items()}
     reference = read_text(PRESETS / "reference.toml")
     text = _HEAD.format(
         title=kit.title,
@@ -136,7 +138,7 @@ def _connect(kit: Kit, kind: str, wires: Table, spare: list[int]) -> Table:
         return {"pin": pin}
     motors = [pin for side in ("left", "right") for pin in kit.wiring[side].values()]
     if any(8 <= pin <= 11 for pin in motors):  # where an MCP3008 would go
-        return {"pin": spare.pop(0), "capacitor_uf": 1}
+        return {"pin": spare.pop(0), "capacitor_uf": 4.7}
     return {"channel": sum("channel" in each for each in wires.values())}
 
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 BOARD_NAMES = {"gpio": "Raspberry Pi", "uno": "Uno or Nano", "pico": "Pico"}
 GROUND = "ground"
+PULL_DOWN = "4.7 kΩ"  # the RP2350's erratum E9 asks for 8.2 kΩ or less
 
 _DRIVER_PINS: dict[str, dict[str, tuple[str, ...]]] = {
     "l298n": {"left": ("IN1", "IN2", "ENA"), "right": ("IN3", "IN4", "ENB")},
@@ -20,6 +21,9 @@ _DRIVER_PINS: dict[str, dict[str, tuple[str, ...]]] = {
     "tb6612": {"left": ("AIN1", "AIN2", "PWMA"), "right": ("BIN1", "BIN2", "PWMB")},
 }
 _AWAKE = {"tb6612": "STBY", "drv8833": "SLP, if it has one"}
+# An L298N drops about 2 V, and its module makes its logic supply from 7 V or more. The others drop
+# little, so they are given the 6 V of a TT motor. Keyestudio's tank has a holder of its own.
+_BATTERIES = {"l298n": "6 AA cells", "keyestudio": "its own cells"}
 _MCP3008 = {"CLK (13)": 11, "DOUT (12)": 9, "DIN (11)": 10, "CS (10)": 8}
 
 
@@ -71,8 +75,11 @@ def _motor_wires(wiring: Wiring) -> Iterator[Wire]:
         yield Wire("motor driver", _AWAKE[wiring.driver], _logic(wiring))
     if wiring.driver == "tb6612":
         yield Wire("motor driver", "VCC", _logic(wiring))
+    if wiring.driver == "l298n":
+        yield Wire("motor driver", "5V logic supply", "the module's regulator", "its jumper")
     yield Wire("motor driver", "ground", GROUND)
-    yield Wire("motor driver", "motor supply", "the motors' battery", "a switch")
+    cells = _BATTERIES.get(wiring.driver, "4 AA cells")
+    yield Wire("motor driver", "motor supply", f"the battery: {cells}", "a switch")
 
 
 def _sensor_wires(robot: Robot, wiring: Wiring, name: str) -> list[tuple[str, str, str]]:
@@ -84,13 +91,22 @@ def _sensor_wires(robot: Robot, wiring: Wiring, name: str) -> list[tuple[str, st
         ends = ("VCC", "5 V", ""), ("TRIG", pins["trigger"], ""), ("ECHO", pins["echo"], divider)
         return [*ends, ("GND", GROUND, "")]
     if sensor.kind == "light":
-        timed = wiring.via == "gpio" and own.channel is None
-        below = f"{own.capacitor_uf:g} µF" if timed else f"{sensor.resistor_ohms / 1000:g} kΩ"
+        timed = wiring.is_timed(name)
+        part = f"{own.capacitor_uf:g} µF" if timed else f"{sensor.resistor_ohms / 1000:g} kΩ"
         to = pins.get("pin") or f"MCP3008 CH{own.channel}"
-        return [("one leg", logic, ""), ("the other", to, ""), ("the other", GROUND, below)]
+        near, far = (GROUND, logic) if own.reverse else (logic, GROUND)
+        return [("one leg", near, ""), ("the other", to, ""), ("the other", far, part)]
+    if _needs_pull_down(robot, wiring, name):
+        return [("NO", pins["pin"], ""), ("NO", GROUND, PULL_DOWN), ("COM", logic, "")]
     if sensor.sees_to == 0:
         return [("NO", pins["pin"], ""), ("COM", logic if own.active == "high" else GROUND, "")]
     return [("VCC", logic, ""), ("OUT", pins["pin"], ""), ("GND", GROUND, "")]
+
+
+def _needs_pull_down(robot: Robot, wiring: Wiring, name: str) -> bool:
+    """An open contact leaves a Pico 2's input high. An infrared switch pulls it low itself."""
+    high = wiring.via == "pico" and wiring.sensors[name].active == "high"
+    return high and robot.sensors[name].sees_to == 0
 
 
 def warnings(robot: Robot, wiring: Wiring) -> list[str]:
@@ -103,6 +119,10 @@ def warnings(robot: Robot, wiring: Wiring) -> list[str]:
             found.append("An HC-SR04's ECHO is 5 V, so it must go through its divider.")
         if any(robot.sensors[name].sees_to for name in robot.named("switch")):
             found.append("An infrared switch puts out what it is fed, so feed it 3.3 V.")
+    if any(_needs_pull_down(robot, wiring, name) for name in robot.sensors):
+        found.append(f"On a Pico 2, an active-high bumper sticks on without its {PULL_DOWN}.")
+    if wiring.driver == "l298n":
+        found.append("An L298N needs 7 V or more. Leave its 5V jumper on, and its 5V pin unwired.")
     if wiring.driver == "l298n" and wiring.left.enable is not None:
         found.append("Take the jumpers off ENA and ENB.")
     if wiring.via == "uno":

@@ -6,8 +6,8 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from tropism.boards.gpio.board import GpioBoard
+from tropism.boards.gpio.capacitors import DARK_CHARGE
 from tropism.boards.gpio.motors import Motors
-from tropism.boards.gpio.sensors import DARK_CHARGE
 from tropism.parts import ADC_TOP, charge_time, ldr_ohms
 from tropism_sim.boards.circuit import Circuit
 from tropism_sim.boards.direct import SimBoard
@@ -15,6 +15,8 @@ from tropism_sim.boards.mock_pins import WiredFactory
 
 if TYPE_CHECKING:
     from tropism.boards import Frame
+
+CLAIM_TIME = 0.001  # to free a line and ask for it again; a slow guess, as no Pi was timed
 
 
 class GpioSimBoard(SimBoard):
@@ -55,7 +57,9 @@ class Bench:
             elif sensor.kind == "switch":
                 self.factory.pin(wires.pin).source = partial(self._circuit.switch, name)
             elif wires.channel is None:
-                self.factory.pin(wires.pin).on_release = partial(self._charge, name)
+                pin = self.factory.pin(wires.pin)
+                pin.on_claim = partial(self.sleep, CLAIM_TIME)
+                pin.on_release = partial(self._charge, name)
             else:
                 self.factory.adc.channels[wires.channel] = partial(self._convert, name)
 

@@ -47,6 +47,8 @@ def possible_faults(robot: Robot, via: str = "direct") -> dict[str, Fault]:
     for kind, kinds_faults in SENSOR_FAULTS.items():
         faults += [(fault, name) for fault in kinds_faults for name in robot.named(kind)]
         faults += [("swap", *pair) for pair in combinations(robot.named(kind), 2)]
+    if wiring.via == "pico":  # a Pico 2's input stays high, against its own pull-down
+        faults += [("latch", n) for n, wires in wiring.sensors.items() if wires.active == "high"]
     return {"-".join(fault): fault for fault in faults}
 
 
@@ -80,11 +82,14 @@ class Harness:
                 parts = lights if parts == ["lights"] else parts
                 other = dict(zip(parts, reversed(parts), strict=True))
                 self.sources = {name: other.get(at, at) for name, at in self.sources.items()}
+        real = {n: self._real.sensors.get(at, SensorWires()) for n, at in self.sources.items()}
         self._inverted = {
             name
             for name, wires in self._believed.sensors.items()
-            if wires.active != self._real.sensors[self.sources[name]].active
+            if wires.active != real[name].active or real[name].reverse
         }
+        self._reversed = {name for name, wires in self._believed.sensors.items() if wires.reverse}
+        self._latched: set[str] = set()
         self._passed: dict[str, Reading] = {}
 
     def _trace(self, name: str, actual: Robot) -> str:
@@ -141,16 +146,21 @@ class Harness:
         return -duty if ("reverse", side) in self._faults else duty
 
     def spoil(self, name: str, value: float, now: float) -> float | None:
-        """What a sensor's true value becomes on its way to the board. None is no answer."""
+        """What a sensor's true value becomes on its way to the board. None is no answer.
+
+        A light sensor's is the voltage on its pin, which a board has yet to reverse.
+        """
         if self._sound:
-            return value
+            return 1.0 - value if name in self._inverted else value
         sonar, source = self._kinds[name] == "range", self.sources[name]
         adrift = ("loose", source) in self._faults and now % LOOSE_CYCLE > LOOSE_CYCLE / 2
         if adrift or ("dead", source) in self._faults:
             return None if sonar else 0.0
         if ("deaf", source) in self._faults:
             return inf
-        if ("stuck", source) in self._faults:
+        if ("latch", source) in self._faults and value:
+            self._latched.add(name)
+        if ("stuck", source) in self._faults or name in self._latched:
             return STUCK_RANGE if sonar else 1.0
         inverted = (("invert", source) in self._faults) != (name in self._inverted)
         return 1.0 - value if inverted else value
@@ -160,7 +170,7 @@ class Harness:
             return true
         for name, (value, time) in true.items():
             if (spoilt := self.spoil(name, value, time)) is not None:
-                self._passed[name] = Reading(spoilt, time)
+                self._passed[name] = Reading(1 - spoilt if name in self._reversed else spoilt, time)
         return dict(self._passed)
 
 

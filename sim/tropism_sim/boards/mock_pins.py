@@ -11,8 +11,10 @@ from tropism.boards import Clock
 class WiredPin(MockPWMPin):  # type: ignore[misc]
     def __init__(self, factory: "WiredFactory", info: Any) -> None:
         self.on_write: Callable[[float], None] = lambda level: None
+        self.on_claim: Callable[[], None] = lambda: None  # lgpio would ask for its line again
         self.on_release: Callable[[], None] = lambda: None  # it has become an input
         self.source: Callable[[], bool] | None = None  # what an input reads
+        self._detecting = False
         super().__init__(factory, info)
 
     @property
@@ -24,7 +26,7 @@ class WiredPin(MockPWMPin):  # type: ignore[misc]
         """The outside world moves an input."""
         if self._function == "input" and self._change_state(high):
             self._last_change = at
-            if self._when_changed is not None:
+            if self._detecting:
                 self._call_when_changed()
 
     def _change_state(self, value: float) -> bool:
@@ -39,9 +41,18 @@ class WiredPin(MockPWMPin):  # type: ignore[misc]
 
     def _set_function(self, value: str) -> None:
         released = self._function == "output" and value == "input"
+        if value != self._function:
+            self.on_claim()
         super()._set_function(value)
         if released:
             self.on_release()
+
+    def _enable_event_detect(self) -> None:
+        self.on_claim()
+        self._detecting = True
+
+    def _disable_event_detect(self) -> None:
+        self._detecting = False
 
 
 class Mcp3008:

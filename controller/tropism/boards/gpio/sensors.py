@@ -1,7 +1,7 @@
 """Sensors on gpiozero's pins. None of them ever blocks, and every reading has its time.
 
-gpiozero's DistanceSensor lags by a third of a second and repeats itself when it dies, and its
-LightSensor reads 0 under lgpio. So these use its pins and their edge timestamps directly.
+gpiozero's DistanceSensor lags by a third of a second and repeats itself when it dies. So the sonar
+uses its pins and their edge timestamps directly.
 """
 
 import warnings
@@ -12,19 +12,14 @@ from gpiozero import MCP3008
 from tropism.boards import Clock, Reading
 from tropism.boards.gpio.pins import Factory, claim
 from tropism.errors import Fault
-from tropism.parts import ADC_TOP, PING_GAP, SPEED_OF_SOUND, charge_time, ldr_fraction
+from tropism.parts import PING_GAP, SPEED_OF_SOUND, adc_fraction
 
 TRIGGER_PULSE = 10e-6
 SLOW_PULSE = 0.1  # the end of a pulse this long is news, since its sonar has missed a turn
-DISCHARGE = 0.001
-DARK_CHARGE = 0.1  # a capacitor that is not full by now is in the dark
 
 
 class Part:
     """A sensor that can be read at any moment."""
-
-    def prepare(self) -> None:
-        """Do any slow work, while the robot is waiting for its next tick."""
 
     def newest(self, now: float) -> Reading | None:
         raise NotImplementedError
@@ -43,7 +38,8 @@ class Switch(Part):
 
 
 class AdcLight(Part):
-    def __init__(self, factory: Factory, channel: int) -> None:
+    def __init__(self, factory: Factory, channel: int, reverse: bool) -> None:
+        self._reverse = reverse
         try:
             # With SPI off, gpiozero works the same pins in software, which is quick enough.
             with warnings.catch_warnings(action="ignore"):
@@ -56,7 +52,7 @@ class AdcLight(Part):
             ) from error
 
     def newest(self, now: float) -> Reading:
-        return Reading(self._adc.raw_value / ADC_TOP, now)
+        return Reading(adc_fraction(self._adc.raw_value, self._reverse), now)
 
     def close(self) -> None:
         self._adc.close()
@@ -105,51 +101,3 @@ class Sonar(Part):
     def close(self) -> None:
         # Clearing `when_changed` could kill lgpio's one thread, if an edge were on its way.
         self._echo._disable_event_detect()
-
-
-class CapacitorLight(Part):
-    """An LDR that charges a capacitor. It reads as the same LDR would on an ADC."""
-
-    def __init__(
-        self, factory: Factory, clock: Clock, pin: int, capacitor_uf: float, resistor_ohms: float
-    ) -> None:
-        self._factory, self._clock, self._pin = factory, clock, claim(factory, pin)
-        self._seconds_an_ohm, self._resistor_ohms = charge_time(1, capacitor_uf), resistor_ohms
-        self._reading: Reading | None = None
-        self._charging = False
-        self._began = self._began_ticks = 0.0
-        self._pin.when_changed = self._edge
-
-    def prepare(self) -> None:
-        if self._charging:
-            return
-        # lgpio stops reporting edges when a pin changes direction. Clearing `when_changed` to
-        # start it again could kill lgpio's one thread, if an edge were on its way.
-        self._pin._disable_event_detect()
-        self._pin.output_with_state(False)
-        self._clock.sleep(DISCHARGE)
-        self._pin.function = "input"
-        self._began, self._began_ticks = self._clock.monotonic(), self._factory.ticks()
-        self._charging = True
-        self._pin._enable_event_detect()
-        if self._pin.state:  # so bright that it filled before the callback was in place
-            self._edge(self._factory.ticks(), True)
-
-    def _edge(self, ticks: float, high: int) -> None:
-        if high and self._charging:
-            # Some lgpio builds stamp edges by the calendar, and then only its arrival can be timed.
-            stamped = self._factory.ticks_diff(ticks, self._began_ticks)
-            if stamped >= 0:
-                self._finish(min(stamped, self._clock.monotonic() - self._began))
-
-    def _finish(self, seconds: float) -> None:
-        fraction = ldr_fraction(seconds / self._seconds_an_ohm, self._resistor_ohms)
-        self._reading, self._charging = Reading(fraction, self._began + seconds), False
-
-    def newest(self, now: float) -> Reading | None:
-        if self._charging and now - self._began > DARK_CHARGE:
-            self._finish(DARK_CHARGE)
-        return self._reading
-
-    def close(self) -> None:
-        self._pin.when_changed = None

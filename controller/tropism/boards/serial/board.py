@@ -15,7 +15,7 @@ from tropism.boards.serial.ports import find_port, open_port
 from tropism.boards.serial.protocol import CLOCK_WRAP, COUNT_WRAP, Report, Status, seal
 from tropism.boards.stopping import ASKED, is_asked, listen_for_stop
 from tropism.errors import Fault
-from tropism.parts import ADC_TOP, SPEED_OF_SOUND
+from tropism.parts import SPEED_OF_SOUND, adc_fraction
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -169,7 +169,7 @@ class SerialBoard:
             return metres if 0 < metres <= sensor.sees_to else inf
         if sensor.kind == "switch":
             return float(bool(count) == (self.wiring.sensors[name].active == "high"))
-        return count / ADC_TOP
+        return adc_fraction(count, self.wiring.sensors[name].reverse)
 
     def drive(self, left: float, right: float) -> None:
         left, right = limit_duties(left, right)
