@@ -13,10 +13,10 @@ if TYPE_CHECKING:
     from tropism.brains.files.networks import network_inputs as network_inputs
     from tropism.brains.files.networks import save_network as save_network
     from tropism.brains.urge import Urge as Urge
+    from tropism.endings import Result as Result
     from tropism.errors import BadInput as BadInput
     from tropism.errors import Fault as Fault
     from tropism.logs.replay import replay as replay
-    from tropism.loop import Result as Result
     from tropism.loop import Tick as Tick
     from tropism.loop import run as run
     from tropism.robot import Robot as Robot
@@ -30,9 +30,10 @@ _HOMES = {
     "brains.files": ("load_brain",),
     "brains.files.networks": ("network_inputs", "save_network"),
     "brains.urge": ("Urge",),
+    "endings": ("Result",),
     "errors": ("BadInput", "Fault"),
     "logs.replay": ("replay",),
-    "loop": ("Result", "Tick", "run"),
+    "loop": ("Tick", "run"),
     "robot": ("Robot", "load_robot"),
     "senses": ("Senses",),
 }

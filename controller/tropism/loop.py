@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import traceback
+from dataclasses import replace
 from math import inf, nan
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
@@ -12,6 +13,7 @@ from tropism.brains.brain import Brain, Lesson, OwnBrain, as_brain
 from tropism.brains.dials import turned
 from tropism.brains.laps import Laps
 from tropism.claims import check_distinct
+from tropism.endings import REASONS, Result, ended, remark_on
 from tropism.errors import BadInput, Fault
 from tropism.keeper import Keeper
 from tropism.onlooker import Moment, Onlooker, Stop
@@ -31,41 +33,6 @@ DEFAULT_SECONDS = 120.0
 FIRST_ANSWER = 2.0  # how long the sensors have to wake up
 _ABSENT = Reading(nan, -inf)
 
-REASONS = {
-    status.AT_LAMP: "arrived",
-    status.OUTSIDE: "outside",
-    status.NO_LAMP: "no lamp",
-    status.DONE: "done",
-    status.AT_GOAL: "goal",
-    status.NO_ROUTE: "no way",
-    status.LOST: "lost",
-}
-_MESSAGES = {
-    "arrived": "The robot stopped at the lamp.",
-    "goal": "The robot stopped in the cell that it takes for the goal.",
-    "no way": "The robot found no way to the goal, though it went back to check the walls. "
-    "Check the brain's size, goal and start against the maze, and that the robot was not moved.",
-    "lost": "The robot is lost, so it stopped: the walls are not where its map has them. "
-    "Check the brain's cell, size and any map, and start it in the middle of its cell. "
-    "If they are right, run: tropism calibrate",
-    "outside": "The robot left the maze and stopped.",
-    "no lamp": "The robot gave up, having seen no lamp. "
-    "Switch the lamp on, bring it nearer or dim the room, and check the light sensors' wires.",
-    "done": "The brain said that it was done.",
-    "time": "The time limit was reached. --seconds sets it.",
-    "stopped": "It was stopped from the page.",
-    "ended": "The board ended the run: its button was pressed, or a simulated goal was reached.",
-}
-
-
-class Result(NamedTuple):
-    reason: str  # a key of _MESSAGES
-    seconds: float
-
-    @property
-    def message(self) -> str:
-        return _MESSAGES[self.reason]
-
 
 class Tick(NamedTuple):
     """One turn of the loop, for whoever is watching."""
@@ -75,7 +42,7 @@ class Tick(NamedTuple):
     right: float
     drive: str | None  # the strongest
     lesson: Lesson | None  # what a learning brain has found out
-    remark: str | None = None  # that a wall follower is going round in circles
+    remark: str | None = None  # that a wall follower is circling, or a sensor is being ignored
 
 
 def run(
@@ -87,14 +54,18 @@ def run(
     watch: Callable[[Tick], object] | None = None,
     log: Source | None = None,
     save: Source | None = None,
+    stop_when_stuck: bool = True,
     onlookers: Sequence[Onlooker] = (),
 ) -> Result:
     """Let a brain drive until it is done or the time is up.
 
     However the run ends, the motors are stopped and the board is closed.
-    A failed sensor, board or brain raises Fault.
+    A failed sensor, board or brain raises Fault. With `stop_when_stuck=False`, the brain may
+    push at something for as long as it likes.
     """
     mind, present = as_brain(brain, robot), list(onlookers)
+    if not stop_when_stuck:
+        mind = replace(mind, stop_when_stuck=False)
 
     def work(signals: Signals) -> Result:
         if not seconds > 0:
@@ -186,7 +157,7 @@ def _loop(
             culprit = "The board"
             if going:
                 board.drive(left, right)
-            culprit, remark = "The watcher", laps.remark(state)
+            culprit, remark = "The watcher", laps.remark(state) or remark_on(state)
             for each in onlookers:
                 each.see(Moment(frame, changes, left * going, right * going, state, remark))
             if how in (status.SENSOR_FAILED, status.WAITING) and not going:
@@ -197,7 +168,7 @@ def _loop(
                     "stopped.\nCheck its sums: a range is inf when nothing echoes."
                 )
             if not going:
-                return Result(REASONS.get(how, "time"), elapsed)
+                return ended(REASONS.get(how, "time"), elapsed, robot, state)
             if watch:
                 lesson = brain.lesson(state.memory) if brain.lesson else None
                 watch(Tick(frame, left, right, brain.strongest(state.memory), lesson, remark))
@@ -208,7 +179,7 @@ def _loop(
         raise
     except Exception as error:
         raise Fault(f"{culprit} failed, so the motors were stopped.\n{_describe(error)}") from error
-    return Result("ended", elapsed)
+    return ended("ended", elapsed, robot, state)
 
 
 def unpack(frame: Frame, names: Sequence[str]) -> tuple[list[float], list[float]]:

@@ -2,6 +2,8 @@
 
 from math import floor, pi, sqrt, tau
 
+GOLDEN = 0.618034  # the fractions of its multiples never repeat, and are evenly spread
+
 
 def clamp(value: float, low: float, high: float) -> float:
     return low if value < low else high if value > high else value

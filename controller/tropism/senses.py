@@ -18,6 +18,11 @@ RANGE, SWITCH, LIGHT = 0, 1, 2
 KINDS = {"range": RANGE, "switch": SWITCH, "light": LIGHT}
 MAX_SILENCE = 0.25
 ECHO_JUMP = 0.08  # more than the robot moves between two pings of one sonar
+SAME_ECHO = 0.015  # five times a sonar's noise
+# When some clones of the HC-SR04 hear nothing, they hang for 0.18 s and then make up an echo of 5
+# to 9 cm. A sonar is taken for one when such echoes are often not borne out by the next ping.
+JUNK_WITHIN, HANG, CLONE_SHARE, CLONE_RATE = 0.12, 0.12, 0.4, 0.25
+SURELY_CLONE = 0.65  # four in a row, after which it is never trusted again
 
 # The sensors that have names of their own in Senses: kind, angle and tolerance in degrees.
 ROLES = {
@@ -51,6 +56,15 @@ class Feeler:
     echo: float = inf  # a range's newest ping, unfiltered
     last_echo: float = inf  # the newest ping that was not lost
     sure: bool = False  # the newest ping agrees with the one before, so it is no ghost
+    raw: float = 0.0  # the newest reading as it came, and the seconds since the one before
+    interval: float = 0.0
+    suspect: bool = False  # that was a near echo, straight after none
+    junk: float = 0.0  # the share of first echoes that were near and were not borne out
+    clone: bool = False
+    # These are kept by `health`.
+    doubt: float = 0.0  # the evidence that it is lying
+    lying: bool = False
+    floor: float = inf  # the range at which a sonar may be hearing the floor
 
 
 @dataclass(slots=True)
@@ -132,8 +146,11 @@ def feel(senses: Senses, now: float, values: Sequence[float], times: Sequence[fl
                 failed = i
             continue
         sensor.fresh, sensor.age = times[i] != sensor.time, now - times[i]
+        if sensor.fresh and sensor.kind == RANGE:
+            sensor.fresh = is_ping(sensor, raw, times[i])
+        elif sensor.fresh:
+            sensor.raw, sensor.time = raw, times[i]
         if sensor.fresh:
-            sensor.time = times[i]
             _take(sensor, raw)
         if sensor.kind == SWITCH and sensor.value > 0.0 and abs(sensor.angle) < 1.6:
             senses.near_left |= sensor.angle >= 0.0
@@ -153,9 +170,23 @@ def is_nonsense(kind: int, raw: float) -> bool:
     return not -0.05 <= raw <= (inf if kind == RANGE else 1.05)
 
 
+def is_ping(sonar: Feeler, echo: float, time: float) -> bool:
+    """Note a new reading. Returns False for a clone's made-up echo, or for the end of its hang."""
+    before, sonar.interval = sonar.raw, min(time - sonar.time, MAX_SILENCE)
+    sonar.raw, sonar.time = echo, time
+    if sonar.suspect:
+        sonar.junk += CLONE_RATE * ((not abs(echo - before) < SAME_ECHO) - sonar.junk)
+    elif before == inf and JUNK_WITHIN <= echo < inf:
+        sonar.junk -= CLONE_RATE * sonar.junk
+    sonar.clone |= sonar.junk > SURELY_CLONE
+    sonar.suspect = before == inf and echo < JUNK_WITHIN
+    hung = before == echo == inf and sonar.interval > HANG
+    return not ((sonar.clone or sonar.junk > CLONE_SHARE) and (sonar.suspect or hung))
+
+
 def _take(sensor: Feeler, raw: float) -> None:
     if sensor.kind == RANGE:
-        echo = max(raw, 0.0)
+        echo = inf if sensor.lying and abs(raw - sensor.floor) < SAME_ECHO else max(raw, 0.0)
         # Near news is believed at once. Far news must come twice, since pings get lost.
         sensor.value = min(echo, sensor.echo) if echo > sensor.echo + ECHO_JUMP else echo
         sensor.sure = echo < inf and abs(echo - sensor.last_echo) < ECHO_JUMP
@@ -163,7 +194,7 @@ def _take(sensor: Feeler, raw: float) -> None:
         if echo < inf:
             sensor.last_echo = echo
     elif sensor.kind == SWITCH:
-        sensor.value = 1.0 if raw >= 0.5 else 0.0
+        sensor.value = 1.0 if raw >= 0.5 and not sensor.lying else 0.0
     else:
         ohms = ldr_ohms(raw, sensor.resistor_ohms)
         sensor.value = sensor.gain * 10.0 * pow(LDR_OHMS_AT_10_LUX / ohms, 1.0 / LDR_GAMMA)

@@ -10,8 +10,11 @@ from dataclasses import dataclass
 from math import isfinite, isnan, nan
 from typing import TYPE_CHECKING, Any
 
+from tropism.health import Health, check_health
+from tropism.news import News, Seen
 from tropism.senses import Senses, feel, new_senses
 from tropism.status import BRAIN_FAILED, RUNNING, SENSOR_FAILED, WAITING
+from tropism.stuck import StuckWatch, oversee
 from tropism.wheels import Wheels, new_wheels, power, reckon
 
 if TYPE_CHECKING:
@@ -25,13 +28,17 @@ if TYPE_CHECKING:
 class State:
     senses: Senses
     wheels: Wheels
+    health: Health
+    stuck: StuckWatch
     memory: Any  # the brain's own
     now: float = nan  # the last tick on which the brain thought
     failed: int = -1  # the place of the sensor behind WAITING or SENSOR_FAILED
 
 
 def new_state(robot: Robot, brain: Brain) -> State:
-    return State(new_senses(robot, brain.needs), new_wheels(robot), brain.new_memory())
+    stuck = StuckWatch(News([Seen() for _ in robot.sensors]), brain.stop_when_stuck)
+    senses = new_senses(robot, brain.needs)
+    return State(senses, new_wheels(robot), Health(), stuck, brain.new_memory())
 
 
 def step(
@@ -54,6 +61,8 @@ def step(
     forward, turn, status = think(senses, settings, state.memory)
     if not (isfinite(forward) and isfinite(turn)):
         return 0.0, 0.0, BRAIN_FAILED
+    check_health(senses, state.health, state.stuck.news.quiet < 1.0)
+    forward, turn, status = oversee(senses, state.stuck, forward, turn, status)
     if status != RUNNING:
         return 0.0, 0.0, status
     left, right = power(state.wheels, forward, turn, senses.dt)

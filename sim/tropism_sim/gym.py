@@ -52,7 +52,9 @@ class TropismEnv(gymnasium.Env[Array, Array]):
         super().reset(seed=seed)
         seed = int(self.np_random.integers(2**62)) if seed is None else seed
         self.board = SimBoard(self.robot, load_world(self._world, seed), seed, stop_at_goal=False)
-        self._state = new_state(self.robot, Brain("gym", _obey, frozenset(self._names)))
+        self._state = new_state(
+            self.robot, Brain("gym", _obey, frozenset(self._names), stop_when_stuck=False)
+        )
         self._read = network_inputs(self.robot)
         while self._tick(np.zeros(2)) == WAITING:
             pass

@@ -44,6 +44,7 @@ class Truth:
     touched_at: float = -inf
     touch_x: float = 0.0
     touch_y: float = 0.0
+    lifted: bool = False
     faced: float = 0.0  # the heading for which these two were last worked out
     cos: float = 1.0
     sin: float = 0.0
@@ -57,9 +58,14 @@ def facing(truth: Truth) -> tuple[float, float]:
 
 def move(truth: Truth, chassis: Chassis, scene: Scene, dt: float, rng: Generator) -> None:
     keep = exp(-dt / SLIP_TIME)
-    left = _roll(truth.left, chassis.left, dt) * _grip(truth.left, keep, rng)
-    right = _roll(truth.right, chassis.right, dt) * _grip(truth.right, keep, rng)
+    left = _roll(truth.left, chassis.left, chassis.supply, dt) * _grip(truth.left, keep, rng)
+    right = _roll(truth.right, chassis.right, chassis.supply, dt) * _grip(truth.right, keep, rng)
+    if truth.time >= chassis.held_at:
+        left = right = 0.0
+    truth.lifted = truth.time >= chassis.lifted_at
     turn = (right - left) / chassis.track * dt
+    if truth.time <= chassis.twisted_at < truth.time + dt:
+        turn += chassis.twist
     travel = (left + right) / 2.0 * dt
     was_x, was_y = facing(truth)
     truth.time += dt
@@ -76,9 +82,9 @@ def move(truth: Truth, chassis: Chassis, scene: Scene, dt: float, rng: Generator
             _collide(truth, chassis.radius, scene, dx / hops, dy / hops)
 
 
-def _roll(tyre: Tyre, motor: Motor, dt: float) -> float:
+def _roll(tyre: Tyre, motor: Motor, supply: float, dt: float) -> float:
     """A wheel's mean speed."""
-    way, duty = copysign(1.0, tyre.duty), abs(tyre.duty)
+    way, duty = copysign(1.0, tyre.duty), abs(tyre.duty) * supply
     turning = tyre.driven == way or abs(tyre.speed) > AT_REST
     tyre.driven = (
         way if duty > 0.0 and duty >= (motor.stall_duty if turning else motor.start_duty) else 0.0

@@ -6,11 +6,13 @@ from dataclasses import replace
 from math import cos, inf, radians, sin
 from typing import TYPE_CHECKING
 
+from tropism.errors import BadInput
 from tropism.setup.bench import CLEAR, FACE_WALL, LIFT
+from tropism_sim.worlds.mishaps import OF_THE_ROBOT, checked
 from tropism_sim.worlds.world import Box, Lamp, Pose, World, wall
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Collection
 
     from tropism.setup.bench import Bench
     from tropism_sim.boards.direct import SimBoard
@@ -18,6 +20,13 @@ if TYPE_CHECKING:
 EMPTY = World("the bench", Pose(0.0, 0.0, 0.0), ambient_lux=30.0)
 TORCH_CANDELA = 40.0
 TURNING = 0.01
+
+
+def bench_world(mishaps: Collection[str]) -> World:
+    """An empty floor. The helper arranges the room, so only the robot can have mishaps."""
+    for name in checked(mishaps).difference(OF_THE_ROBOT):
+        raise BadInput(f"A rehearsal has no {name}. Choose from: {', '.join(OF_THE_ROBOT)}.")
+    return replace(EMPTY, mishaps=tuple(sorted(checked(mishaps))))
 
 
 class ScriptedPerson:

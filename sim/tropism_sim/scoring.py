@@ -7,7 +7,8 @@ from functools import partial
 from statistics import median
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tropism.loop import REASONS, Result, run
+from tropism.endings import REASONS, Result, ended
+from tropism.loop import run
 from tropism.status import RUNNING
 from tropism_sim.boards import board_class
 from tropism_sim.boards.direct import AS_BUILT, SimBoard
@@ -59,6 +60,7 @@ class Outcome(NamedTuple):
     contacts: int
     pace: float | None
     reason: str
+    message: str = ""
 
 
 class Score(NamedTuple):
@@ -82,12 +84,12 @@ def _race(trial: Trial, board: SimBoard, field: Field) -> Outcome:
     allowed = trial.seconds or board.world.seconds
     if trial.brain is not field.brain:
         field = replace(field, brain=trial.brain, entrants=[trial.brain.settings])
-    [(seconds, status, board.sim)] = field.race(board, allowed)
+    [(seconds, status, board.sim, state)] = field.race(board, allowed)
     if status != RUNNING and status not in REASONS:
         return attempt(trial, trial.board())  # which says what failed
     board.close()
     reason = REASONS.get(status, "ended" if seconds < allowed else "time")
-    return _judge(trial, board, Result(reason, seconds))
+    return _judge(trial, board, ended(reason, seconds, trial.robot, state))
 
 
 def _judge(trial: Trial, board: SimBoard, result: Result) -> Outcome:
@@ -97,7 +99,9 @@ def _judge(trial: Trial, board: SimBoard, result: Result) -> Outcome:
     name, ideal = board.world.name, board.world.ideal_distance
     pace = ideal / float(board.sim.reached_at) if reached and ideal else None
     reason = "reached" if result.reason == "ended" else result.reason
-    return Outcome(name, trial.seed, reached, result.seconds, int(board.contacts), pace, reason)
+    return Outcome(
+        name, trial.seed, reached, result.seconds, int(board.contacts), pace, reason, result.message
+    )
 
 
 def _stopped_rightly(board: SimBoard, result: Result) -> bool:

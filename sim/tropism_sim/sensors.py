@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from math import cos, inf, pow, radians, sin, sqrt
+from dataclasses import dataclass
+from math import cos, exp, inf, pow, radians, sin, sqrt
 from typing import TYPE_CHECKING, NamedTuple
 
 from tropism.maths import clamp, length
 from tropism.parts import ADC_TOP, LDR_GAMMA, ldr_fraction
+from tropism_sim.light import Lighting, illuminance
 from tropism_sim.motion import Truth, facing
 from tropism_sim.scene import Scene, blocked, nearest, row_between, rows_between
 
 if TYPE_CHECKING:
     from numpy.random import Generator
 
-    from tropism_sim.quirks import Lighting, Mount, Wear
+    from tropism_sim.quirks import Mount, Wear
 
 SONAR_NOISE = 0.003
 SONAR_BLIND = 0.02  # the transducer is still ringing when an echo this near comes back
@@ -24,7 +26,19 @@ EDGE_HEARD = (0.1, 0.7)  # each ping hears edges out to a distance in this span
 POST_HEARD = 6.0  # and posts out to at most this, times the root of their radius
 INFRARED_RAYS = tuple((cos(radians(off)), sin(radians(off))) for off in (-15, -7.5, 0, 7.5, 15))
 BUMPER_HALF_WIDTH = radians(50)
-LAMP_HEIGHT = 0.2
+CLONE_HANG, CLONE_JUNK = 0.18, (0.05, 0.09)  # seconds and metres, as owners report them
+FLOOR_NOISE, FLOOR_HEARD = 0.004, 0.9  # a glancing echo is less steady than a wall's
+SUN_WIDTH = cos(radians(25))  # an infrared receiver sees a little wider than its emitter shines
+LDR_RISE, LDR_FALL = 0.02, 0.03  # seconds, from the GL5528's data sheet
+
+
+@dataclass(slots=True)
+class PartState:
+    """What a sensor carries over from its last reading."""
+
+    lux: float = 0.0  # as an LDR has so far responded to it, and when
+    time: float = -inf
+    hung_until: float = 0.0  # when a clone sonar lets its echo pin fall, or 0 once it is sound
 
 
 class Beam(NamedTuple):
@@ -41,10 +55,24 @@ class Beam(NamedTuple):
     post_heard: float
 
 
-def ping(truth: Truth, mount: Mount, scene: Scene, wear: Wear, rng: Generator) -> float:
+def ping(
+    truth: Truth, mount: Mount, part: PartState, scene: Scene, wear: Wear, rng: Generator
+) -> float:
     """An HC-SR04's range, or inf."""
+    if part.hung_until > 0.0:
+        part.hung_until = 0.0
+        return CLONE_JUNK[0] + rng.random() * (CLONE_JUNK[1] - CLONE_JUNK[0])
+    echo = _echo(truth, mount, scene, wear, rng)
+    if echo > mount.floor_echo and not truth.lifted and rng.random() < FLOOR_HEARD:
+        echo = mount.floor_echo + FLOOR_NOISE * rng.standard_normal()
+    if mount.clone and echo == inf:
+        part.hung_until = truth.time + CLONE_HANG
+    return echo
+
+
+def _echo(truth: Truth, mount: Mount, scene: Scene, wear: Wear, rng: Generator) -> float:
     luck, hearing = rng.random(), rng.random()
-    if luck < LOST_PINGS:
+    if luck < LOST_PINGS or truth.lifted:
         return inf
     if luck < LOST_PINGS + GHOST_ECHOES:
         return SONAR_BLIND + hearing * (mount.reach - SONAR_BLIND)
@@ -108,9 +136,13 @@ def _is_heard(scene: Scene, beam: Beam, dx: float, dy: float, distance: float) -
 def tripped(truth: Truth, mount: Mount, scene: Scene, radius: float) -> bool:
     """Whether an infrared switch sees something, or a bumper feels it."""
     x, y, ax, ay = _place(truth, mount)
+    if truth.lifted:
+        return False
     if mount.reach == 0.0:
         toward = (truth.touch_x - truth.x) * ax + (truth.touch_y - truth.y) * ay
         return truth.time - truth.touched_at < 0.03 and toward > radius * cos(BUMPER_HALF_WIDTH)
+    if ax * mount.sun_x + ay * mount.sun_y > SUN_WIDTH:
+        return True
     if truth.room + radius - mount.offset > mount.reach:
         return False
     half = 0.52 * mount.reach  # the radius of a circle that holds the whole fan of rays
@@ -123,20 +155,14 @@ def tripped(truth: Truth, mount: Mount, scene: Scene, radius: float) -> bool:
 
 
 def brightness(
-    truth: Truth, mount: Mount, scene: Scene, lighting: Lighting, rng: Generator
+    truth: Truth, mount: Mount, part: PartState, scene: Scene, lighting: Lighting, rng: Generator
 ) -> float:
     """An LDR's ADC fraction."""
     x, y, ax, ay = _place(truth, mount)
-    lux = lighting.ambient_lux
-    for lamp_x, lamp_y, candela in lighting.lamps:
-        dx, dy = lamp_x - x, lamp_y - y
-        ahead = dx * ax + dy * ay
-        if ahead > 0.0:
-            across = length(dx, dy)
-            slant = length(across, LAMP_HEIGHT)
-            shaded = blocked(scene, x, y, dx / across, dy / across, across, True)
-            lux += candela * ahead / (slant * slant * slant) * (lighting.leak if shaded else 1.0)
-    ohms = mount.ohms_at_10_lux * pow(10.0 / max(lux, 0.001), LDR_GAMMA)
+    lux = illuminance(lighting, scene, x, y, ax, ay, truth.time)
+    behind = exp((part.time - truth.time) / (LDR_RISE if lux > part.lux else LDR_FALL))
+    part.lux, part.time = lux + (part.lux - lux) * behind, truth.time
+    ohms = mount.ohms_at_10_lux * pow(10.0 / max(part.lux, 0.001), LDR_GAMMA)
     count = ldr_fraction(ohms, mount.resistor_ohms) * ADC_TOP + rng.standard_normal()
     return int(clamp(count + 0.5, 0.0, ADC_TOP)) / ADC_TOP
 

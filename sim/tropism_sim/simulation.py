@@ -6,7 +6,7 @@ Like the control step, all but the setting up is scalar Python that numba can co
 from __future__ import annotations
 
 from dataclasses import dataclass
-from math import ceil, inf, nan
+from math import ceil, hypot, inf, nan
 from typing import TYPE_CHECKING, NamedTuple
 
 from numpy.random import Generator, default_rng
@@ -17,27 +17,29 @@ from tropism.parts import PING_GAP, SPEED_OF_SOUND, ping_turns
 from tropism.senses import LIGHT, SWITCH
 from tropism_sim import quirks
 from tropism_sim.motion import Truth, move
-from tropism_sim.sensors import brightness, ping, tripped
+from tropism_sim.scene import Scene, blocked
+from tropism_sim.sensors import PartState, brightness, ping, tripped
 from tropism_sim.worlds.world import AT_LAMP
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from tropism.robot import Robot
-    from tropism_sim.scene import Scene
-    from tropism_sim.worlds.world import World
+    from tropism_sim.light import Lighting
+    from tropism_sim.worlds.world import Lamp, World
 
 LONGEST_STEP = 0.0201
 
 
 class Zone(NamedTuple):
-    """A goal: everywhere within `margin` of a rectangle."""
+    """A goal: everywhere within `margin` of a rectangle, unless something stands between."""
 
     x: float
     y: float
     half_width: float
     half_depth: float
     margin: float
+    stand: float  # whatever is this near to its middle is part of it
 
 
 class Rig(NamedTuple):
@@ -45,7 +47,7 @@ class Rig(NamedTuple):
 
     chassis: quirks.Chassis
     mounts: Sequence[quirks.Mount]
-    lighting: quirks.Lighting
+    lighting: Lighting
     wear: quirks.Wear
     scene: Scene
     zones: Sequence[Zone]
@@ -63,6 +65,7 @@ class Simulation:
     times: list[float]
     echoes: list[float]  # pings that are still in the air
     due: list[float]
+    parts: list[PartState]
     pings: int = 0
     reached_at: float = inf
 
@@ -85,6 +88,10 @@ def new_simulation(
     turn_of = {name: turn for turn, names in enumerate(turns) for name in names}
     chassis = quirks.draw_chassis(robot, wear, rng)
     mounts = {name: quirks.draw_mount(robot, name, rng) for name in robot.sensors}
+    if world.mishaps:
+        misfortune = default_rng([seed, 3])  # so that the rest of the run's luck is as it was
+        chassis = quirks.afflict_chassis(chassis, world.mishaps, misfortune)
+        mounts = quirks.afflict_mounts(robot, mounts, world.mishaps, misfortune)
     rig = Rig(
         chassis=chassis,
         mounts=[mounts[name] for name in order],
@@ -96,22 +103,33 @@ def new_simulation(
         turns=len(turns),
         ping_gap=ping_gap,
     )
-    count = len(order)
-    return rig, Simulation(truth, [nan] * count, [-inf] * count, [inf] * count, [inf] * count), rng
+    values, times, echoes, due = ([first] * len(order) for first in (nan, -inf, inf, inf))
+    return rig, Simulation(truth, values, times, echoes, due, [PartState() for _ in order]), rng
 
 
 def _zones(world: World) -> list[Zone]:
-    zones = [Zone(g.x, g.y, g.width / 2, g.depth / 2, 0.0) for g in world.goals]
-    return zones or [Zone(lamp.x, lamp.y, 0.0, 0.0, AT_LAMP) for lamp in world.lamps]
+    zones = [Zone(g.x, g.y, g.width / 2, g.depth / 2, 0.0, inf) for g in world.goals]
+    return zones or [
+        Zone(*lamp[:2], 0.0, 0.0, AT_LAMP, _stand(world, lamp)) for lamp in world.lamps
+    ]
+
+
+def _stand(world: World, lamp: Lamp) -> float:
+    """How far the lamp's base reaches, or the box or post that it stands on."""
+    x, y = lamp[:2]
+    reaches = [hypot(b.width, b.depth) for b in world.boxes if not (b.tall or b.gap(x, y))]
+    reaches += [2 * post.radius for post in world.posts if not post.gap(x, y)]
+    return max([lamp.base + 0.001, *reaches])
 
 
 def refurnish(rig: Rig, world: World) -> Rig:
     """The same robot in a changed world. A lamp that has only moved is as bright as it was."""
-    lamps = [
-        quirks.Glow(x, y, candela or rig.lighting.lamps[i].candela)
-        for i, (x, y, _, candela) in enumerate(world.lamps)
+    was = rig.lighting
+    candelas = [
+        quirks.lamp_power(world) * lamp.candela if lamp.candela else was.bulbs[i].candela
+        for i, lamp in enumerate(world.lamps)
     ]
-    lighting = rig.lighting._replace(lamps=lamps)
+    lighting = quirks.light_up(world, candelas, was.ambient_lux, was.leak)
     return rig._replace(scene=world.scene, lighting=lighting, zones=_zones(world))
 
 
@@ -126,10 +144,15 @@ def advance(rig: Rig, sim: Simulation, until: float, rng: Generator) -> None:
 
 
 def in_goal(rig: Rig, truth: Truth) -> bool:
-    for x, y, half_width, half_depth, margin in rig.zones:
+    for x, y, half_width, half_depth, margin, stand in rig.zones:
         dx, dy = abs(truth.x - x) - half_width, abs(truth.y - y) - half_depth
         if dx <= margin and dy <= margin and length(max(dx, 0.0), max(dy, 0.0)) <= margin:
-            return True
+            dx, dy = x - truth.x, y - truth.y
+            far = length(dx, dy)
+            if far <= stand or not blocked(
+                rig.scene, truth.x, truth.y, dx / far, dy / far, far - stand, False
+            ):
+                return True
     return False
 
 
@@ -138,16 +161,17 @@ def tick(rig: Rig, sim: Simulation, now: float, rng: Generator) -> None:
     while rig.turns > 0 and sim.pings * rig.ping_gap < now - 1e-9:
         advance(rig, sim, sim.pings * rig.ping_gap, rng)
         for i in range(len(rig.mounts)):
-            if rig.turn_of[i] == sim.pings % rig.turns:
+            part = sim.parts[i]
+            if rig.turn_of[i] == sim.pings % rig.turns and sim.truth.time >= part.hung_until:
                 _land(sim, i)
-                sim.echoes[i] = ping(sim.truth, rig.mounts[i], rig.scene, rig.wear, rng)
+                sim.echoes[i] = ping(sim.truth, rig.mounts[i], part, rig.scene, rig.wear, rng)
                 sim.due[i] = sim.truth.time + min(2.0 * sim.echoes[i] / SPEED_OF_SOUND, PING_GAP)
         sim.pings += 1
     advance(rig, sim, now, rng)
     for i in range(len(rig.mounts)):
         mount = rig.mounts[i]
         if mount.kind == LIGHT:
-            sim.values[i] = brightness(sim.truth, mount, rig.scene, rig.lighting, rng)
+            sim.values[i] = brightness(sim.truth, mount, sim.parts[i], rig.scene, rig.lighting, rng)
             sim.times[i] = now
         elif mount.kind == SWITCH:
             sim.values[i] = 1.0 if tripped(sim.truth, mount, rig.scene, rig.chassis.radius) else 0.0
@@ -159,3 +183,7 @@ def tick(rig: Rig, sim: Simulation, now: float, rng: Generator) -> None:
 def _land(sim: Simulation, i: int) -> None:
     if sim.due[i] <= sim.truth.time:
         sim.values[i], sim.times[i], sim.due[i] = sim.echoes[i], sim.due[i], inf
+        if (
+            sim.parts[i].hung_until > sim.times[i]
+        ):  # the drivers also report the end of a long pulse
+            sim.due[i] = sim.parts[i].hung_until

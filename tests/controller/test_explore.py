@@ -168,7 +168,7 @@ def test_it_runs_through_each_firmware(cli, via):
 def test_the_command_briefs_it_draws_its_map_and_replays_without_the_file(cli):
     Path("ring.txt").write_text(RING)
     words = "sim", "explore", "ring.txt", "--cell", 0.35, "--self-stop"
-    assert "takes for the goal" in cli(*words, "--via", "gpio", "--save", "map.txt").stdout
+    assert "stopped in the goal" in cli(*words, "--via", "gpio", "--save", "map.txt").stdout
     assert "its map" in Path("run.svg").read_text()
     assert cli(*words, "--set", "map=map.txt", "--log", "a.jsonl").exit_code == 0
     Path("map.txt").unlink()

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tropism_sim import SimBoard, World, load_world
 from tropism_sim.scene import blocked
-from tropism_sim.sensors import brightness, ping, tripped
+from tropism_sim.sensors import PartState, brightness, ping, tripped
 from tropism_sim.worlds.world import Box, Lamp, Pose, Post
 
 FLOOR = World("floor", Pose(0, 0, 0))
@@ -29,7 +29,7 @@ def wall_at(x):
 def pings(board, count=200):
     rig = board.rig
     return [
-        ping(board.sim.truth, rig.mounts[FRONT], rig.scene, rig.wear, board.rng)
+        ping(board.sim.truth, rig.mounts[FRONT], PartState(), rig.scene, rig.wear, board.rng)
         for _ in range(count)
     ]
 
@@ -37,7 +37,7 @@ def pings(board, count=200):
 def lights(board, count=200):
     rig, truth = board.rig, board.sim.truth
     return [
-        brightness(truth, rig.mounts[LIGHT_LEFT], rig.scene, rig.lighting, board.rng)
+        brightness(truth, rig.mounts[LIGHT_LEFT], PartState(), rig.scene, rig.lighting, board.rng)
         for _ in range(count)
     ]
 

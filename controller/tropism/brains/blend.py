@@ -5,17 +5,28 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tropism.brains.drives.arrival import Arrival, ArrivalMemory, arrival
+from tropism.brains.drives.arrival import Arrival, ArrivalMemory, arrival, is_engaged
 from tropism.brains.drives.aversion import Aversion, AversionMemory, aversion
 from tropism.brains.drives.explore import Explore
-from tropism.brains.drives.light import Light, LightMemory, Sighting, light, unseen_for
+from tropism.brains.drives.light import (
+    LOOK_AGAIN,
+    Light,
+    LightMemory,
+    Sighting,
+    is_hopeless,
+    light,
+    reject_light,
+)
 from tropism.brains.drives.peek import PeekMemory, peek
 from tropism.brains.drives.touch import TouchMemory, touch
 from tropism.brains.drives.unstick import Unstick, UnstickMemory, unstick
 from tropism.brains.drives.wall import Wall, WallMemory, wall
 from tropism.brains.eyes import Eye, Eyes, look
+from tropism.brains.glare import expect_lamp
+from tropism.brains.light_profile import BROAD, PERHAPS
 from tropism.brains.marks import mark
-from tropism.brains.outside import OutsideMemory, is_outside
+from tropism.brains.outside import OutsideMemory, outside
+from tropism.brains.search import go_round
 from tropism.brains.urge import CALM, Urge
 from tropism.senses import Senses
 from tropism.status import AT_LAMP, NO_LAMP, OUTSIDE, RUNNING
@@ -113,16 +124,43 @@ def blend(senses: Senses, settings: Blend, memory: BlendMemory) -> tuple[float, 
         urge = aversion(senses, wish, settings.aversion, memory.aversion, speed)
         add(memory, AVERSION, settings.aversion.weight, urge)
     if settings.finish == AT_LAMP:
-        urge = arrival(senses, eyes, settings.arrival, memory.arrival, 0.0 if resting else speed)
-        add(memory, ARRIVAL, settings.arrival.weight, urge)
+        _arrive(senses, settings, memory, 0.0 if resting else speed)
+        resting |= is_engaged(memory.arrival)
+    if settings.finish == OUTSIDE:
+        urge = outside(senses, memory.outside)
+        if urge.strength > 0.0:
+            begin(memory)
+            add(memory, ARRIVAL, 1.0, urge)
+            resting = True
     if settings.unstick.weight > 0.0:
-        urge = unstick(senses, resting, settings.unstick, memory.unstick)
+        # With a window at its back, a robot that is searching may see no change across a room.
+        searching = senses.time < memory.light.search.until
+        patience = settings.unstick.patience * (3.0 if searching else 1.0)
+        urge = unstick(senses, resting, patience, memory.unstick)
         add(memory, UNSTICK, settings.unstick.weight, urge)
         if memory.unstick.stuck_at == senses.time:  # something unseen is in the way
             mark(senses, memory.aversion.marks, 0.0, senses.radius / 2.0, 3.0, True)
             memory.wall.found = False
-    motion = _mean(memory)
-    return motion.forward, motion.turn, _status(senses, settings, memory)
+    mean = _mean(memory)
+    return mean.forward, mean.turn, _status(senses, settings, memory)
+
+
+def _arrive(senses: Senses, settings: Blend, memory: BlendMemory, speed: float) -> None:
+    """Let the arrival drive have its say, and pass its findings to the light drive and back."""
+    probe, search = memory.arrival.probe, memory.light.search
+    if senses.time < search.lured_until:
+        expect_lamp(memory.arrival.glare)
+    motion = senses.speed, senses.turn_rate
+    urge = arrival(senses, memory.eyes, settings.arrival, memory.arrival, speed, motion)
+    if is_engaged(memory.arrival):
+        begin(memory)
+        memory.light.look_at, search.lured_until = senses.time + LOOK_AGAIN, 0.0
+    elif memory.arrival.judged_at == senses.time:
+        if probe.verdict == PERHAPS:
+            go_round(senses, search)
+        elif probe.verdict == BROAD:
+            reject_light(memory.light)
+    add(memory, ARRIVAL, settings.arrival.weight, urge)
 
 
 def _follow(senses: Senses, settings: Blend, memory: BlendMemory, speed: float) -> Urge:
@@ -142,13 +180,9 @@ def _mean(memory: BlendMemory) -> Urge:
 def _status(senses: Senses, settings: Blend, memory: BlendMemory) -> int:
     if memory.arrival.there:
         return AT_LAMP
-    if settings.finish == OUTSIDE and is_outside(senses, memory.outside):
+    if memory.outside.there:
         return OUTSIDE
     seeking = settings.finish == AT_LAMP and settings.light.weight > 0.0
-    if (
-        seeking
-        and unseen_for(senses, memory.eyes, settings.light, memory.sighting)
-        > settings.light.patience
-    ):
-        return NO_LAMP
+    if seeking and is_hopeless(senses, memory.eyes, settings.light, memory.sighting):
+        return RUNNING if is_engaged(memory.arrival) else NO_LAMP
     return RUNNING

@@ -41,6 +41,7 @@ class Brain:
     drives: tuple[str, ...] = ()  # with these, memory.strongest is a place among them
     file: Mapping[str, Any] | None = None  # the tables that make it, unless it is Python
     brief: Brief | None = None  # what an explorer was told of its maze
+    stop_when_stuck: bool = True
 
     def strongest(self, memory: Any) -> str | None:
         """The drive that pulled hardest on the last tick."""

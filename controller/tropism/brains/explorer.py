@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from math import inf
 
 from tropism.brains.blend import EXPLORE, Blend, BlendMemory, add, begin, blend
+from tropism.brains.drives.arrival import is_engaged
 from tropism.brains.drives.explore import explore
 from tropism.brains.mapping.memory import ExploreMemory
+from tropism.brains.mapping.place import carry
 from tropism.brains.mapping.route import AT_HAND
 from tropism.brains.mapping.tracking import lose_bearings, note_lamp
-from tropism.brains.urge import toward
+from tropism.brains.urge import CALM, toward
 from tropism.senses import Senses
 from tropism.status import RUNNING
 
@@ -31,8 +33,12 @@ def blend_exploring(
     senses: Senses, settings: Blend, memory: ExplorerMemory
 ) -> tuple[float, float, int]:
     speed = min(settings.speed, senses.top_speed)
-    urge = explore(senses, memory.explore, speed)
-    if memory.arrival.peak > 0.0:  # in the glare, the lamp's base may have passed for a wall
+    if not is_engaged(memory.arrival):
+        urge = explore(senses, memory.explore, speed)
+    else:  # it is going to and fro at the lamp's base, which is on no line of the grid
+        carry(memory.explore.place, senses)
+        urge, memory.explore.moved_at = CALM, senses.time
+    if memory.arrival.closing:  # the base may have passed for a wall
         urge, memory.explore.think_at = toward(memory.eyes.bearing, speed), senses.time + 1.0
     if memory.explore.look_until > -inf:  # looking round is not dithering
         memory.unstick.moved_at = senses.time

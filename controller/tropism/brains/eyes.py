@@ -7,13 +7,14 @@ room's own light and the difference between the two LDRs.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from math import atan2, inf, sqrt
+from math import atan2, inf, sin, sqrt
 
 from tropism.maths import clamp, length
 from tropism.senses import Senses
 
 SETTLE = 0.04  # smoothing, so that a floor is not one noisy sample
 SWING = 0.15  # radians that one eye must turn through to revise its idea of the bearing
+WEAVE, WEAVE_RATE = 0.4, 6.0  # radians, and radians a second
 DARK_LUX = 1.0  # keeps the ratios steady in a pitch-dark room
 
 
@@ -67,6 +68,17 @@ def _look_with_both(senses: Senses, eyes: Eyes) -> None:
     aside = (left * b.ahead - right * a.ahead) / apart
     eyes.bearing, eyes.glow = atan2(aside, ahead), length(ahead, aside)
     eyes.lux = eyes.glow * sqrt(eyes.left.floor * eyes.right.floor)
+
+
+def weave(senses: Senses) -> float:
+    """The radians to add to a heading, since one eye must swing about to see where a light is."""
+    return 0.0 if has_pair(senses) else WEAVE * sin(WEAVE_RATE * senses.time)
+
+
+def total_lux(senses: Senses) -> float:
+    """All the light on the eyes, whatever it comes from."""
+    pair = (senses.light_left + senses.light_right) / 2.0
+    return (pair if has_pair(senses) else senses.light) + DARK_LUX
 
 
 def forget_floors(eyes: Eyes) -> None:

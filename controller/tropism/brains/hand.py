@@ -25,4 +25,5 @@ def think(senses: Senses, hand: Hand, memory: None) -> tuple[float, float, int]:
 
 def hand_brain(robot: Robot) -> Brain:
     """It needs every sensor, since what they say is the point of the recording."""
-    return Brain("hand", think, frozenset(robot.sensors), Hand(), finish=RUNNING, file=FILE)
+    needs = frozenset(robot.sensors)
+    return Brain("hand", think, needs, Hand(), finish=RUNNING, file=FILE, stop_when_stuck=False)

@@ -98,11 +98,14 @@ def think(senses: Senses, settings: Wired, memory: WiredMemory) -> tuple[float, 
         left, right = 2.0 * left - 1.0, 2.0 * right - 1.0
     left, right = settings.speed * clamp(left, -1.0, 1.0), settings.speed * clamp(right, -1.0, 1.0)
     if settings.finish == AT_LAMP:
-        urge = arrival(senses, memory.eyes, settings.arrival, memory.arrival, settings.speed)
+        motion = senses.speed, senses.turn_rate
+        urge = arrival(
+            senses, memory.eyes, settings.arrival, memory.arrival, settings.speed, motion
+        )
         if urge.strength > 0.0 or memory.arrival.there:
             return urge.forward, urge.turn, AT_LAMP if memory.arrival.there else RUNNING
     if settings.unstick.weight > 0.0:
-        urge = unstick(senses, False, settings.unstick, memory.unstick)
+        urge = unstick(senses, False, settings.unstick.patience, memory.unstick)
         if urge.strength > 0.0:
             return urge.forward, urge.turn, RUNNING
     return (left + right) / 2.0, (right - left) / senses.track, RUNNING

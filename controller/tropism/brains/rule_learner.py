@@ -1,7 +1,8 @@
 """A brain that starts knowing nothing of its wiring, and learns which move makes what brighter.
 
 One wheel alone can only pivot the robot, however it is wired, so that is how each is tried. Two
-scanners come from the eyes: to which side the lamp is, and whether it is ahead.
+scanners come from the eyes: to which side the lamp is, and whether it is ahead. Saved rules get the
+same trials, cut short where they hold, since the robot may have been rewired.
 """
 
 from __future__ import annotations
@@ -10,8 +11,8 @@ from dataclasses import dataclass, field
 from math import cos, sin, tau
 from typing import NamedTuple
 
-from tropism.brains.drives.arrival import Arrival, ArrivalMemory, arrival
-from tropism.brains.drives.light import BRIGHTER, Light, Sighting, unseen_for
+from tropism.brains.drives.arrival import Arrival, ArrivalMemory, arrival, is_engaged
+from tropism.brains.drives.light import BRIGHTER, Light, Sighting, is_hopeless
 from tropism.brains.eyes import Eye, Eyes, look
 from tropism.brains.rules import obey, sign
 from tropism.maths import clamp
@@ -25,10 +26,11 @@ GENTLY = 0.22  # metres a second
 STEERING = 0.18  # metres a second at each wheel, for each radian to the lamp
 FACING = 0.25
 SHUFFLE = 0.15  # metres that it tries one way before the other
+BORNE_OUT = 0.1  # of the glow squared; a whole turn gathers about 1.5
 REST = 0.5
 CONVINCED = 0.15  # the share by which the lamp must have brightened or dimmed
 TRUST_TIME = 4.0
-STOP_GAP = 0.06
+STOP_GAP = 0.01
 
 
 class Learner(NamedTuple):
@@ -43,6 +45,7 @@ class LearnerMemory:
     stage: int
     began: float = 0.0  # the heading when this pivot began
     evidence: float = 0.0
+    best: float = 0.0  # the greatest glow in its pivots
     guess: int = 1
     eyes: Eyes = field(default_factory=lambda: Eyes(Eye(), Eye()))
     ahead: float = 0.0  # the glow's parts on the last tick
@@ -60,7 +63,7 @@ class LearnerMemory:
 def think(senses: Senses, settings: Learner, memory: LearnerMemory) -> tuple[float, float, int]:
     eyes = memory.eyes
     look(senses, eyes)
-    lost = unseen_for(senses, eyes, settings.light, memory.sighting) > settings.light.patience
+    lost = is_hopeless(senses, eyes, settings.light, memory.sighting)
     if memory.stage < TRYING_BOTH:
         first, second = _pivot(senses, memory)
     else:
@@ -78,7 +81,7 @@ def _doubt(senses: Senses, memory: LearnerMemory) -> None:
         for rule in range(4):
             memory.rules[rule] = 0
         memory.stage, memory.began = LOOKING, senses.heading
-        memory.last_glow = memory.to_go = 0.0
+        memory.last_glow = memory.to_go = memory.best = 0.0
 
 
 def _pivot(senses: Senses, memory: LearnerMemory) -> tuple[float, float]:
@@ -88,14 +91,14 @@ def _pivot(senses: Senses, memory: LearnerMemory) -> tuple[float, float]:
     # A move earns credit when things brighten, for the side on which the lamp then was.
     memory.evidence += (ahead - memory.ahead) * (aside + memory.aside) / 2.0
     memory.ahead, memory.aside = ahead, aside
-    if abs(senses.heading - memory.began) > PIVOT:
+    memory.best = max(memory.best, eyes.glow)
+    saved = memory.rules[2 * motor + SIDE] if memory.stage != LOOKING else 0
+    borne_out = saved * memory.evidence > BORNE_OUT * memory.best * memory.best
+    if borne_out or abs(senses.heading - memory.began) > PIVOT:
         seen = memory.sighting.seen_at > max(senses.time - PIVOT * senses.track / GENTLY, 0.0)
         if memory.stage != LOOKING:
             memory.rules[2 * motor + SIDE] = 1 if memory.evidence > 0.0 else -1
-        if not seen:
-            memory.stage = LOOKING
-        else:
-            memory.stage = OBEYING if memory.rules[AHEAD] else memory.stage + 1
+        memory.stage = memory.stage + 1 if seen else LOOKING
         memory.began, memory.evidence = senses.heading, 0.0
     return (0.0, GENTLY) if motor else (GENTLY, 0.0)
 
@@ -109,9 +112,20 @@ def _approach(senses: Senses, settings: Learner, memory: LearnerMemory) -> tuple
         push = _shuffle(senses, memory, facing)
         return rules[SIDE] * (side + push), rules[2 + SIDE] * (side - push)
     ahead = settings.speed * max(1.0 - abs(eyes.bearing), 0.0) if seen else 0.0
-    urge = arrival(senses, eyes, settings.arrival, memory.arrival, ahead)
+    urge = arrival(senses, eyes, settings.arrival, memory.arrival, ahead, _motion(senses, rules))
+    if is_engaged(memory.arrival):
+        memory.brighter_at, side = senses.time, urge.turn * senses.track / 2.0
+        return obey(rules, 0, side, urge.forward), obey(rules, 1, side, urge.forward)
     ahead = min(urge.forward if urge.strength else ahead, max(senses.front - STOP_GAP, 0.0) * 2.0)
     return obey(rules, 0, side, ahead), obey(rules, 1, side, ahead)
+
+
+def _motion(senses: Senses, rules: list[int]) -> tuple[float, float]:
+    """Its speed and turn rate as its rules have them, which the wiring may not."""
+    split = senses.turn_rate * senses.track / 2.0
+    first, second = senses.speed - split, senses.speed + split
+    speed = (rules[AHEAD] * first + rules[2 + AHEAD] * second) / 2.0
+    return speed, (rules[SIDE] * first + rules[2 + SIDE] * second) / senses.track
 
 
 def _shuffle(senses: Senses, memory: LearnerMemory, facing: bool) -> float:

@@ -83,6 +83,12 @@ miswire = click.option(
     help="Give the simulated robot a fault, such as swap-motors, reverse-left or dead-range_left. "
     "random takes a mix from the seed.",
 )
+mishap = click.option(
+    "--mishap",
+    metavar="NAME",
+    multiple=True,
+    help="Let something go wrong, such as window, shadow, lifted, clone-sonar or flat-battery.",
+)
 actual = click.option(
     "--actual",
     "actual_name",

@@ -17,7 +17,7 @@ class Pupil:
             click.echo("\n  ".join(["Its rules:", *tick.lesson.words]), err=self._quiet)
         elif self._lesson and not tick.lesson:
             click.echo("They are not bringing it nearer, so it is learning again.", err=self._quiet)
-        if tick.remark and not self._remark:
+        if tick.remark and tick.remark != self._remark:
             click.echo(tick.remark, err=self._quiet)
         self._lesson, self._remark = tick.lesson, tick.remark
 

@@ -9,6 +9,7 @@ from tropism.claims import check_distinct
 from tropism.cli import options, outputs
 from tropism.cli.pupil import Pupil
 from tropism.cli.watching import Address, again, page_if, watch_options
+from tropism.endings import FAILURES
 from tropism.errors import BadInput
 from tropism.logs.recorder import record
 from tropism.loop import DEFAULT_SECONDS
@@ -81,11 +82,11 @@ def run(
         onlookers += [each for each in (viewer, keeper) if each]
         result = tropism.run(robot, brain, board, seconds, watch=pupil, onlookers=onlookers)
         click.echo(
-            json.dumps(result._asdict() | {"log": log} | pupil.report())
+            json.dumps(result._asdict() | {"message": result.message, "log": log} | pupil.report())
             if as_json
             else f"{result.message} ({result.seconds:.1f} s)"
         )
         outputs.say_saved(keeper)
         again(page, result.message, None, viewer)
-    missed = result.reason in ("time", "no lamp", "no way", "lost") and brain.finish != RUNNING
+    missed = result.reason in FAILURES and (result.reason, brain.finish) != ("time", RUNNING)
     click.get_current_context().exit(int(missed))

@@ -13,7 +13,6 @@ from tropism.brains.files import load_brain
 from tropism.cli import options
 from tropism.cli.briefing import briefing, mistakes
 from tropism.errors import BadInput
-from tropism.loop import Result
 from tropism.robot import Robot, load_robot
 from tropism.status import AT_LAMP, OUTSIDE
 from tropism_sim.boards import VIAS
@@ -40,6 +39,7 @@ trial_options = options.together(
         help="Leave the brain to stop by itself, as on a real robot. "
         "A maze gets the lamp or the exit that its finish setting looks for.",
     ),
+    options.mishap,
     options.miswire,
     options.actual,
     options.as_json,
@@ -56,6 +56,7 @@ class Plan:
     via: str
     cell: float | None
     self_stop: bool
+    mishap: tuple[str, ...]
     miswire: tuple[str, ...]
     actual_name: str | None
 
@@ -70,7 +71,9 @@ class Plan:
         endings = {AT_LAMP: "lamp", OUTSIDE: "exit"} if self_stop else {}
         ending = endings.get(self.brain.finish, "none")
         goals = told_goals(self.brain)
-        build = partial(load_world, world, seed, cell=self.cell, ending=ending, goals=goals)
+        build = partial(
+            load_world, world, seed, cell=self.cell, ending=ending, goals=goals, mishaps=self.mishap
+        )
         faults = options.miswiring(self.miswire, seed)
         brain = self._briefed(build()) if self.brain.brief else self.brain
         trial = Trial(self.robot, brain, build, seed, self.via, self.seconds)
@@ -108,7 +111,7 @@ def judgement(outcome: Outcome, world: World, brain: Brain) -> list[str]:
     )
     did = "Reached the goal in" if outcome.reached else "Missed the goal after"
     pace = f", at a pace of {outcome.pace:.2f} m/s" if outcome.pace and not brain.brief else ""
-    why = [] if outcome.reason == "reached" else [Result(outcome.reason, outcome.seconds).message]
+    why = [] if outcome.reason == "reached" else outcome.message.splitlines()
     if not (world.lamps or world.goals):
         why = [f"{world.name} has no goal. Add [[lamps]] or [[goals]]."]
     elif brain.brief:

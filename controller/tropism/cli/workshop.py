@@ -26,6 +26,7 @@ workshop_options = options.together(
     options.via,
     options.port,
     options.rehearse,
+    options.mishap,
     options.miswire,
     options.actual,
     options.seed,
@@ -40,6 +41,7 @@ class Workshop:
     via: str | None
     port: str | None
     sim: bool
+    mishap: tuple[str, ...]
     miswire: tuple[str, ...]
     actual_name: str | None
     seed: int
@@ -47,7 +49,7 @@ class Workshop:
     as_json: bool
 
     def __post_init__(self) -> None:
-        self.sim = self.sim or bool(self.miswire or self.actual_name)
+        self.sim = self.sim or bool(self.mishap or self.miswire or self.actual_name)
         own = options.own_robot(self.robot_name)
         self.robot = load_robot((own or "reference") if self.sim else options.real_robot(own))
         self._source = find(self.robot.origin, "robot", ROBOTS)
@@ -66,13 +68,13 @@ class Workshop:
         person: Person
         if self.sim:
             from tropism_sim.boards import board_class
-            from tropism_sim.rehearsal import EMPTY, ScriptedPerson
+            from tropism_sim.rehearsal import ScriptedPerson, bench_world
 
             self.say("This is a rehearsal, with a simulated robot and a scripted helper.\n")
             actual = load_robot(self.actual_name) if self.actual_name else None
             simulated = board_class(self.via or "direct")(
                 robot,
-                EMPTY,
+                bench_world(self.mishap),
                 self.seed,
                 stop_at_goal=False,
                 miswired=options.miswiring(self.miswire, self.seed),

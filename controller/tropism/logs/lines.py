@@ -26,6 +26,7 @@ class Header(Line):
     brain: dict[str, Any] | None  # None for one written in Python
     seconds: float  # the time limit
     seed: int | None  # None on a real robot
+    stop_when_stuck: bool = False
 
 
 class Entry(Line):

@@ -99,6 +99,7 @@ class Recorder(Onlooker):
             brain=brain.file,
             seconds=seconds,
             seed=stage.seed if stage else None,
+            stop_when_stuck=brain.stop_when_stuck,
         )
         self._writer = threading.Thread(target=self._write, daemon=True)
         self._writer.start()

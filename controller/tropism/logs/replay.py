@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from tropism.boards import Frame
@@ -99,7 +100,8 @@ class Playback(Onlooker):
         log = self.log
         try:
             everyone = [self, *onlookers]
-            result = run(log.robot, self.brain, self, log.header.seconds, onlookers=everyone)
+            brain = replace(self.brain, stop_when_stuck=log.header.stop_when_stuck)
+            result = run(log.robot, brain, self, log.header.seconds, onlookers=everyone)
             self.stopped = result.reason == "stopped"
         except Fault as fault:  # a recorded failure happens again, and that is no news
             if isinstance(fault.__cause__, BadInput):

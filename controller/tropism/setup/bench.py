@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections import deque
-from math import copysign
+from math import copysign, inf
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from tropism.boards import Frame, Reading
 from tropism.boards.button import is_down
 from tropism.errors import Fault
+from tropism.senses import RANGE, is_ping, new_senses
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from tropism.boards import Board, Frame
+    from tropism.boards import Board
     from tropism.robot import Robot
     from tropism.wiring import Wiring
 
@@ -36,6 +38,7 @@ class Bench:
     def __init__(self, robot: Robot, board: Board, via: str | None = None) -> None:
         self.robot, self._board, self._via = robot, board, via
         self.past: deque[Moment] = deque(maxlen=REMEMBERED)
+        self.sonars = [each for each in new_senses(robot, ()).sensors if each.kind == RANGE]
         self.under_way = False  # it is on the floor, so even a press in a pause means stop
 
     @property
@@ -50,6 +53,7 @@ class Bench:
         frame = self._board.read()
         if frame is None or (is_down(frame) and (left or right or self.under_way)):
             raise Fault("The button is down, so the motors were stopped.")
+        frame = self._without_junk(frame)
         before = self.past[-1] if self.past else Moment(frame, 0.0, 0.0)
         rise = (frame.time - before.frame.time) / max(self.robot.motors.ramp, 0.001)
         left, right = (
@@ -59,6 +63,17 @@ class Bench:
         self._board.drive(left, right)
         self.past.append(Moment(frame, left, right))
         return self.past[-1]
+
+    def _without_junk(self, frame: Frame) -> Frame:
+        """The frame with no echo where a clone sonar has made one up."""
+        readings = dict(frame.readings)
+        for sonar in self.sonars:
+            if (reading := readings.get(sonar.name)) is None:
+                continue
+            if reading.time != sonar.time:
+                sonar.fresh = is_ping(sonar, *reading)
+            readings[sonar.name] = reading if sonar.fresh else Reading(inf, reading.time)
+        return Frame(frame.time, readings)
 
     def hold(self, seconds: float, left: float = 0.0, right: float = 0.0) -> list[Moment]:
         ticks = max(round(seconds * self.robot.body.loop_hz), 1)

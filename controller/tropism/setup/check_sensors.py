@@ -10,7 +10,7 @@ from tropism.boards import Frame, Reading
 from tropism.boards.button import BUTTON
 from tropism.parts import ldr_ohms
 from tropism.setup.bench import CLEAR, Bench, Person
-from tropism.setup.findings import FAULT, FINE, REPAIRED, Finding
+from tropism.setup.findings import FAULT, FINE, NOTE, REPAIRED, Finding
 from tropism.setup.gauges import gauges, whereabouts
 from tropism.setup.wires import PULL_DOWN
 
@@ -21,6 +21,7 @@ SETTLE, LOOK_TIME = 0.3, 1.5
 QUIET = -1.0  # in place of a value that is too old
 STALE, STALE_SILENCE = 0.15, 0.3  # some sonars listen for 0.2 s when nothing echoes
 BOOK = 0.2  # an echo nearer than this is the book
+BRACKET, CLEAR_FLOOR = 0.1, 0.45  # with nothing there, an echo between these is the floor
 TORCH = 0.3  # the share by which it changes an LDR's resistance, at the least
 GLARE = 0.98
 ADRIFT = 0.003  # a loose wire reads 0, give or take three counts of noise
@@ -35,7 +36,11 @@ def check_sensors(bench: Bench, person: Person) -> tuple[list[Finding], Edits]:
     if not sensors:
         return [], {}
     person.look_at(bench, lambda: gauges(bench))
-    person.do(bench, CLEAR, "Leave 30 cm clear all round the robot, and stand back.")
+    person.do(
+        bench,
+        CLEAR,
+        "Put the robot on the floor with half a metre clear all round, and stand back.",
+    )
     calm, stirred = _look(bench), {}
     for name in sensors:
         person.do(bench, name, _instruction(bench, name))
@@ -67,7 +72,12 @@ def check_sensors(bench: Bench, person: Person) -> tuple[list[Finding], Edits]:
                 edits["sensors", owner, "gain"] = None
             findings[owner] = Finding(owner, REPAIRED, ", and ".join(wrongs) + ".")
             edits |= _move(bench, owner, slot, inverted[slot])
-    return [findings.get(name, Finding(name, FINE)) for name in sensors], edits
+    text = "it is a clone, which makes up a near echo after each silence. Tropism leaves those out."
+    cure = "It is deaf for 0.3 s each time, so a true HC-SR04 would touch fewer walls."
+    clones = {
+        each.name: Finding(each.name, NOTE, text, cure) for each in bench.sonars if each.clone
+    }
+    return [(clones | findings).get(name, Finding(name, FINE)) for name in sensors], edits
 
 
 def _comes_round(owners: dict[str, str], slot: str) -> bool:
@@ -152,8 +162,12 @@ def _fault(bench: Bench, name: str, calm: Trace, shifts: Trace) -> tuple[str, st
         check += " Try turning its knob."
     if max(calm) == QUIET:
         return "it is dead: it never answers.", f"{check} Are those two the right way round?"
-    if kind == "range" and 0 <= rest < BOOK:
+    if kind == "range" and 0 <= rest < BRACKET:
         return f"it is stuck at {rest:.2f} m.", "Move any bracket or wire that is in front of it."
+    if kind == "range" and fmean(BRACKET <= value < CLEAR_FLOOR for value in calm) > FLEETING:
+        heard = median(value for value in calm if BRACKET <= value < CLEAR_FLOOR)
+        cure = "If nothing was there, that is the floor: tilt the sonar up a little, or raise it."
+        return f"it hears something at {heard:.2f} m, where all should be clear.", cure
     if kind == "light" and rest > GLARE:
         return "it is stuck at full brightness.", f"Check its resistor, from {wires} to ground."
     if kind == "switch" and rest > 0.5 and (share < FLEETING or name == BUTTON):
@@ -165,7 +179,8 @@ def _fault(bench: Bench, name: str, calm: Trace, shifts: Trace) -> tuple[str, st
         return "it is deaf: it answers, but hears no echo.", f"Give it 5 V{divider}, or replace it."
     if share < FLEETING:
         return "it is dead: it does not change.", check
-    if share < STEADY:
+    clone = any(sonar.clone for sonar in bench.sonars if sonar.name == name)
+    if share < STEADY / (2 if clone else 1):  # a clone is long deaf after one lost ping
         return "it is loose: it comes and goes.", check
     if median(shifts) < 0 and bench.wiring.is_timed(name):  # no setting can mend a capacitor
         cure = f"Swap the LDR and its capacitor on {wires}: the LDR goes to the supply."

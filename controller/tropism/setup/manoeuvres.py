@@ -24,6 +24,7 @@ CREEP_RATE = 0.06  # duty a second
 MOVED = 0.01
 TRICKLE_TIME = 0.5  # a wheel at full power is seen to move well within this
 UNHEARD = 0.25  # seconds without an echo, after which it is not facing the wall
+CLONE_DEAF = 0.3  # and more for a clone, which one lost ping deafens for this long
 SWING_TIME, LONGEST_SWING = 5.0, 30.0
 NUDGE = 0.17  # radians
 RUN, CRAWL = 0.3, 0.15  # metres
@@ -62,6 +63,11 @@ class Floor:
         self._bench, self.sonar = bench, front_sonar(bench.robot)
         self._wall = inf
 
+    @property
+    def _unheard(self) -> float:
+        clone = any(each.clone for each in self._bench.sonars if each.name == self.sonar)
+        return UNHEARD + CLONE_DEAF * clone
+
     def _pings(self, left: float, right: float) -> Iterator[tuple[float, float]]:
         """Drive for as long as you keep asking for the next ping's time and range."""
         while True:
@@ -93,12 +99,16 @@ class Floor:
                 duty = max(lowest, TRICKLE) + CREEP_RATE * creeping
             _, echo = next(self._pings(*_one(wheel, -duty)))
             moved = moved + (1.0 if echo < inf else 0.6) if abs(echo - rest) > MOVED else 0
-            if moved >= 2 and duty == TRICKLE:
+            if moved < 2:
+                continue
+            self._bench.hold(SETTLE)
+            if abs(self._range() - rest) < MOVED / 2:  # those echoes were lost, or made up
+                moved, began = 0.0, began + SETTLE + 0.4
+            elif duty == TRICKLE:
                 raise Fault(
                     f"The {side} wheel runs, however little is asked of it.\nRun: tropism check"
                 )
-            if moved >= 2:
-                self._bench.hold(SETTLE)
+            else:
                 return duty
         raise Fault(
             f"The {side} wheel did not move the robot.\n"
@@ -111,7 +121,7 @@ class Floor:
         for time, echo in self._pings(*_one(wheel, duty)):
             if abs(echo - self._wall) < SAME_WALL:
                 heard.append(time)
-            elif heard and time - heard[-1] > UNHEARD:
+            elif heard and time - heard[-1] > self._unheard:
                 # One echo alone may be a ghost, and the first pass began from a standstill.
                 whole = len(heard) > 1 and heard[0] > began + 0.5
                 passes += [(heard[0] + heard[-1]) / 2] * whole
@@ -179,11 +189,11 @@ class Floor:
                 if left < 0 and echo < self._wall - SAME_WALL * 1.5:
                     raise Fault("Asked to back away, it drove at the wall.\nRun: tropism check")
             last = echo if echo < inf else last
-            if there or time > began + seconds or time > heard_at + UNHEARD:
+            if there or time > began + seconds or time > heard_at + self._unheard:
                 break
         run = [moment for moment in self._bench.past if moment.frame.time > began]
         self._bench.hold(SETTLE)
-        if time > heard_at + UNHEARD and self._range() == inf:
+        if time > heard_at + self._unheard and self._range() == inf:
             raise _Lost(f"The robot lost the wall while driving straight.\n{_AGAIN}")
         return run
 

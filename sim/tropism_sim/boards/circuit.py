@@ -7,7 +7,7 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from tropism.parts import SPEED_OF_SOUND
-from tropism_sim.sensors import brightness, ping, tripped
+from tropism_sim.sensors import CLONE_HANG, brightness, ping, tripped
 from tropism_sim.simulation import advance
 
 if TYPE_CHECKING:
@@ -25,17 +25,19 @@ class Circuit:
         self._board, self._wiring = board, wiring
         self._truth, self._rng = board.sim.truth, board.rng
         self.mounts = dict(zip(board.robot.sensors, board.rig.mounts, strict=True))
+        self._parts = dict(zip(board.robot.sensors, board.sim.parts, strict=True))
         self._edges: list[tuple[float, int, bool]] = []
 
     def reach(self, time: float) -> None:
         advance(self._board.rig, self._board.sim, time, self._rng)
 
     def trigger(self, sonar: str, now: float) -> None:
-        rig = self._board.rig
-        true = ping(self._truth, self.mounts[sonar], rig.scene, rig.wear, self._rng)
+        rig, mount = self._board.rig, self.mounts[sonar]
+        true = ping(self._truth, mount, self._parts[sonar], rig.scene, rig.wear, self._rng)
         metres = self._board.harness.spoil(sonar, true, now)
         if metres is not None:
-            pulse = 2 * metres / SPEED_OF_SOUND if metres < inf else NO_ECHO_PULSE
+            silence = CLONE_HANG if mount.clone else NO_ECHO_PULSE
+            pulse = 2 * metres / SPEED_OF_SOUND if metres < inf else silence
             echo = self._wiring.sensors[sonar].pins()["echo"]
             self.schedule(now + BURST, echo, True)
             self.schedule(now + BURST + pulse, echo, False)
@@ -48,8 +50,8 @@ class Circuit:
         return seen == (self._wiring.sensors[name].active == "high")
 
     def light(self, name: str) -> float:
-        rig = self._board.rig
-        true = brightness(self._truth, self.mounts[name], rig.scene, rig.lighting, self._rng)
+        rig, part = self._board.rig, self._parts[name]
+        true = brightness(self._truth, self.mounts[name], part, rig.scene, rig.lighting, self._rng)
         return self._board.harness.spoil(name, true, self._truth.time) or 0.0
 
     def schedule(self, time: float, pin: int, high: bool) -> None:

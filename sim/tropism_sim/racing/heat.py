@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from tropism.startup import importing
-from tropism.step import new_state
+from tropism.step import State, new_state
 from tropism_sim.racing.compiler import cache_folder, racer
 from tropism_sim.racing.race import Rules, race_each
 from tropism_sim.racing.records import packed, records
@@ -35,6 +35,7 @@ class Finish(NamedTuple):
     seconds: float
     status: int
     sim: Simulation  # as the race left it
+    state: State
 
 
 @dataclass
@@ -82,13 +83,11 @@ class Field:
         if self.compiled:
             (entrants, state), rig = self._packed, packed(board.rig)
             sims: Any = records([board.sim]).repeat(count).view(np.recarray)
-            racer(think, self._folder)(
-                entrants, state.repeat(count), sims, rig, rules, board.rng, ends
-            )
+            states: Any = state.repeat(count).view(np.recarray)
+            racer(think, self._folder)(entrants, states, sims, rig, rules, board.rng, ends)
         else:
             states = [new_state(self.robot, self.brain) for _ in range(count)]
             sims = [deepcopy(board.sim) for _ in range(count)]
             race_each(think, self.entrants, states, sims, board.rig, rules, board.rng, ends)
-        return [
-            Finish(at, int(how), sim) for (at, how), sim in zip(ends.tolist(), sims, strict=True)
-        ]
+        finishes = zip(ends.tolist(), sims, states, strict=True)
+        return [Finish(at, int(how), sim, state) for (at, how), sim, state in finishes]

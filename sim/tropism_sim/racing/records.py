@@ -58,9 +58,13 @@ def packed(rig: Rig) -> Rig:
         "chassis": records([rig.chassis])[0],
         "wear": records([Wear(*map(float, rig.wear))])[0],
         "mounts": records(rig.mounts),
-        "lighting": lighting._replace(lamps=rows(lighting.lamps, 3)),
+        "lighting": lighting._replace(
+            bulbs=rows(lighting.bulbs, 6),
+            panes=rows(lighting.panes, 7),
+            changes=rows(lighting.changes, 4),
+        ),
         "scene": scene._replace(starts=starts, shapes=rows(scene.shapes, 7)),
-        "zones": rows(rig.zones, 5),
+        "zones": rows(rig.zones, 6),
         "turn_of": np.array(rig.turn_of),
     }
     return rig._replace(**arrays)

@@ -13,10 +13,11 @@ from tropism.mazes.files import read_maze
 from tropism.mazes.maze import Cell
 from tropism_sim.worlds.generators import BOXES, carve, islands, room
 from tropism_sim.worlds.maze import maze_world, with_goals
+from tropism_sim.worlds.mishaps import at_home, with_mishaps
 from tropism_sim.worlds.world import World
 from tropism_sim.worlds.world_files import read_world
 
-GENERATORS = ("room", "boxes", "shadows", "maze", "islands")
+GENERATORS = ("room", "boxes", "shadows", "home", "maze", "islands")
 SUFFIXES = (".toml", *MAZE_SUFFIXES)
 FILE_CELL = 0.40
 ISLANDS_SECONDS = 600.0
@@ -29,12 +30,21 @@ def load_world(
     cell: float | None = None,
     ending: str = "none",
     goals: Collection[Cell] = (),
+    mishaps: Collection[str] = (),
 ) -> World:
     """A world from a generator's name, a TOML file or a maze file.
 
     `cell` and `ending` apply to mazes: the size of a cell in metres, and whether the goal cell
     has a "lamp", an "exit" or "none". `goals` are the goal cells of a maze file that has no G.
+    `mishaps` names what else goes wrong, such as "window" or "lifted".
     """
+    world = _build(source, seed, cell, ending, goals)
+    return with_mishaps(world, mishaps, default_rng([seed, 4])) if mishaps else world
+
+
+def _build(
+    source: Source, seed: int, cell: float | None, ending: str, goals: Collection[Cell]
+) -> World:
     if is_generator(source):
         name, rng = str(source).lower(), default_rng([seed, 0])
         if name == "maze":
@@ -43,7 +53,8 @@ def load_world(
         if name == "islands":
             world = maze_world(islands(rng), name, FILE_CELL if cell is None else cell, ending)
             return replace(world, seconds=ISLANDS_SECONDS)
-        return room(name, rng, boxes=0 if name == "room" else BOXES, tall=name == "shadows")
+        world = room(name, rng, boxes=0 if name == "room" else BOXES, tall=name == "shadows")
+        return at_home(world, rng) if name == "home" else world
     if not os.path.exists(source):
         raise missing(source, "world", GENERATORS)
     path = Path(source)

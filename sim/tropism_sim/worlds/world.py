@@ -10,10 +10,11 @@ from typing import NamedTuple
 from tropism.mazes.maze import Maze
 from tropism_sim.scene import Scene, build_scene
 
-AT_LAMP = 0.45  # a robot whose centre is this near has reached the lamp
+AT_LAMP = 0.45  # a robot whose centre is this near has reached the lamp, unless it is cut off
 LAMP_SECONDS = 120.0
 LAMP_BASE = 0.06
 WALL_THICKNESS = 0.012
+ROOM_HEIGHT = 2.4
 
 Point = tuple[float, float]
 
@@ -58,6 +59,32 @@ class Lamp(NamedTuple):
     candela: float | None = None  # drawn for each run unless given
 
 
+class CeilingLight(NamedTuple):
+    x: float
+    y: float
+    height: float = ROOM_HEIGHT
+    lumens: float = 1500.0  # a living room's; a classroom has five times that
+
+
+class Window(NamedTuple):
+    """An upright pane between two places. A glass door is one with a low sill."""
+
+    at: Point
+    to: Point
+    sill: float  # metres above the floor
+    height: float
+    lumens: float
+
+
+class LightChange(NamedTuple):
+    """Between two times, even light is added, and then all the light is multiplied."""
+
+    start: float
+    end: float
+    added_lux: float
+    factor: float
+
+
 class Pose(NamedTuple):
     x: float
     y: float
@@ -79,6 +106,19 @@ class World:
     ambient_lux: float | None = None  # drawn for each run unless given
     solvable: bool = True  # False for a maze with no route
     by_hand: bool = True  # False for a maze in which a right hand never arrives
+    ceiling_lights: tuple[CeilingLight, ...] = ()
+    windows: tuple[Window, ...] = ()
+    light_changes: tuple[LightChange, ...] = ()
+    reflectance: float = 0.0  # the share of the light that the walls give back
+    mishaps: tuple[str, ...] = ()  # those that befall the lamps and the robot
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """The left, bottom, right and top of all that stands on the floor."""
+        places = [corner for box in self.boxes for corner in box.corners()]
+        places += [self.start[:2], *(p[:2] for p in self.posts), *(lamp[:2] for lamp in self.lamps)]
+        xs, ys = zip(*places, strict=True)
+        return min(xs), min(ys), max(xs), max(ys)
 
     @property
     def round_things(self) -> list[Post]:

@@ -1,6 +1,6 @@
-"""Reading a TOML world of walls, boxes, posts and lamps."""
+"""Reading a TOML world of walls, boxes, posts and lights."""
 
-from math import dist, radians
+from math import dist, inf, radians
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -8,14 +8,19 @@ from pydantic import Field, StrictBool, model_validator
 
 from tropism.files import read_toml
 from tropism.tables import DEGREES, NOT_RADIANS, Document, Misplaced, Table, between
+from tropism_sim.worlds.mishaps import PALE, WINDOW
 from tropism_sim.worlds.world import (
     LAMP_BASE,
     LAMP_SECONDS,
+    ROOM_HEIGHT,
     WALL_THICKNESS,
     Box,
+    CeilingLight,
     Lamp,
+    LightChange,
     Pose,
     Post,
+    Window,
     World,
     wall,
 )
@@ -23,6 +28,8 @@ from tropism_sim.worlds.world import (
 Place = Annotated[float, between(-25, 25, "metres")]
 Size = Annotated[float, between(0.002, 5, "metres")]
 Angle = Annotated[float, DEGREES, NOT_RADIANS]
+Lumens = Annotated[float, between(0, 200_000, "lumens")]
+Time = Annotated[float, between(0, 86_400, "seconds")]
 AT_MOST = Field(max_length=2000)
 
 
@@ -60,6 +67,38 @@ class LampTable(Table):
     candela: Annotated[float | None, between(1, 10_000, "candela")] = None
 
 
+class CeilingLightTable(Table):
+    at: tuple[Place, Place]
+    height: Annotated[float, between(0.5, 10, "metres")] = ROOM_HEIGHT
+    lumens: Lumens = CeilingLight(0, 0).lumens
+
+
+class WindowTable(Table):
+    through: tuple[tuple[Place, Place], tuple[Place, Place]]
+    sill: Annotated[float, between(0, 5, "metres")] = WINDOW.sill
+    height: Annotated[float, between(0.3, 5, "metres")] = WINDOW.height
+    lumens: Lumens = WINDOW.lumens
+
+    @model_validator(mode="after")
+    def _has_width(self) -> Self:
+        if dist(*self.through) < 0.05:
+            raise Misplaced("through", "give the window's two ends, at least 0.05 metres apart.")
+        return self
+
+
+class LightChangeTable(Table):
+    start: Time
+    end: Time = inf
+    added_lux: Annotated[float, between(0, 10_000, "lux")] = 0.0
+    factor: Annotated[float, between(0, 100, "times")] = 1.0
+
+    @model_validator(mode="after")
+    def _lasts(self) -> Self:
+        if self.end <= self.start:
+            raise Misplaced("end", "this must come after start. Raise it, or leave it out.")
+        return self
+
+
 class GoalTable(Table):
     at: tuple[Place, Place]
     size: tuple[Size, Size]
@@ -74,6 +113,10 @@ class WorldFile(Document):
     posts: Annotated[list[PostTable], AT_MOST] = []
     lamps: Annotated[list[LampTable], Field(max_length=16)] = []
     goals: Annotated[list[GoalTable], Field(max_length=16)] = []
+    ceiling_lights: Annotated[list[CeilingLightTable], Field(max_length=16)] = []
+    windows: Annotated[list[WindowTable], Field(max_length=16)] = []
+    light_changes: Annotated[list[LightChangeTable], Field(max_length=100)] = []
+    reflectance: Annotated[float | None, between(0, 0.9)] = None
 
     @model_validator(mode="after")
     def _not_too_much_wall(self) -> Self:
@@ -87,6 +130,7 @@ def read_world(path: Path) -> World:
     file = WorldFile.check(read_toml(path), path)
     walls = [piece for table in file.walls for piece in table.build()]
     boxes = [Box(*box.at, *box.size, radians(box.angle_deg), box.tall) for box in file.boxes]
+    usual = PALE if file.windows or file.ceiling_lights else 0.0
     return World(
         name=str(path),
         start=Pose(*file.start.at, radians(file.start.heading_deg)),
@@ -96,4 +140,8 @@ def read_world(path: Path) -> World:
         goals=tuple(Box(*goal.at, *goal.size) for goal in file.goals),
         seconds=file.seconds,
         ambient_lux=file.ambient_lux,
+        ceiling_lights=tuple(CeilingLight(*c.at, c.height, c.lumens) for c in file.ceiling_lights),
+        windows=tuple(Window(*w.through, w.sill, w.height, w.lumens) for w in file.windows),
+        light_changes=tuple(LightChange(**dict(change)) for change in file.light_changes),
+        reflectance=usual if file.reflectance is None else file.reflectance,
     )

@@ -7,10 +7,11 @@ from typing import Annotated, NamedTuple
 
 from tropism.brains.belief import spread_of
 from tropism.brains.mapping.chart import STRIDES, is_gap
+from tropism.brains.mapping.hearing import ROLLING
 from tropism.brains.mapping.memory import ExploreMemory, is_arriving, offsets
 from tropism.brains.mapping.place import DRIFT, HEADING, SCALE, angle_of, carry
 from tropism.brains.mapping.route import choose
-from tropism.brains.mapping.tracking import keep_track
+from tropism.brains.mapping.tracking import keep_track, lose_bearings
 from tropism.brains.urge import Urge, toward
 from tropism.maths import clamp, wrap
 from tropism.senses import Senses
@@ -23,6 +24,7 @@ LOOK_RATE, FASTEST_TURN = 2.8, 6.0
 NOSE_IN, BRAKING = 0.03, 0.25
 GENTLY = 0.25  # into the goal, and while it doubts its own speed by more than GREEN
 GREEN = 0.05
+LONGEST_WAIT = 5.0  # seconds; longer than it ever stops to think
 
 
 class Explore(NamedTuple):
@@ -52,6 +54,11 @@ def _steer(senses: Senses, memory: ExploreMemory, speed: float) -> Urge:
         aim, speed = pi / 2.0, 0.0
     if memory.here != memory.next and not is_gap(memory.chart, memory.next - STRIDES[memory.way]):
         ahead -= memory.place.cell  # it waits to hear that the way is open
+    if senses.speed > ROLLING:
+        memory.moved_at = senses.time
+    elif senses.time - memory.moved_at > LONGEST_WAIT:
+        lose_bearings(memory)
+        memory.moved_at = senses.time
     urge = toward(wrap(angle_of(memory.way) + aim - known[HEADING]), speed)
     forward = min(urge.forward, max(ahead + NOSE_IN, 0.0) / BRAKING)
     turn = clamp(urge.turn, -FASTEST_TURN, FASTEST_TURN) - known[DRIFT] * senses.speed

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from math import atan2, cos, pi, sin, tau
+from dataclasses import dataclass, field
+from math import atan2, cos, inf, pi, sin, tau
 from typing import Annotated, NamedTuple
 
-from tropism.brains.eyes import Eyes, forget_floors, has_pair
+from tropism.brains.eyes import Eyes, forget_floors, total_lux, weave
+from tropism.brains.search import Search, is_at_window, is_lopsided, set_out, sortie_bearing
 from tropism.brains.urge import Urge, toward
 from tropism.maths import wrap
 from tropism.senses import Senses
@@ -16,13 +17,15 @@ LOOK_RATE = 16.0  # radians of turn for each metre of the brain's speed
 LEAST_LOOK = 1.5  # enough of a turn for each eye to have been darker than it is when facing
 FACING = 0.9
 LOOK_AGAIN = 8.0  # seconds without the lamp growing brighter
+LEAVE_WINDOW = 2.5  # the same, once it knows of a window: enough to go on to that wall
 BRIGHTER = 1.1
 FORGET = 0.95
 ROAM_TIME = 2.5
 NOISE = 0.03  # a glow that an eye's noise alone can make
 RECALL_TIME = 0.3
 STEADY_TIME = 0.5
-WEAVE, WEAVE_RATE = 0.4, 6.0  # radians, and radians a second: one eye must swing to see
+PROGRESS = 3.0  # times the light; turning to face a window gives less
+PERSISTENCE = 1.9  # times its patience, where there is light to search by
 
 
 class Light(NamedTuple):
@@ -40,35 +43,58 @@ class LightMemory:
     look_at: float = 0.0  # when it will next look round
     brightest: float = 0.0
     vain_looks: int = 0  # since the lamp last grew brighter
+    search: Search = field(default_factory=Search)
 
 
 @dataclass(slots=True)
 class Sighting:
     glow: float = 0.0  # smoothed, so that noise is not taken for a lamp
     seen_at: float = 0.0
+    record: float = 0.0  # all the light when it last made progress, and the time
+    record_at: float = 0.0
 
 
-def unseen_for(senses: Senses, eyes: Eyes, settings: Light, sighting: Sighting) -> float:
+def is_hopeless(senses: Senses, eyes: Eyes, settings: Light, sighting: Sighting) -> bool:
+    """Whether it has long seen no light, or for longer still only light that leads nowhere."""
     sighting.glow += (eyes.glow - sighting.glow) * min(senses.dt / STEADY_TIME, 1.0)
     if sighting.glow > settings.faintest:
         sighting.seen_at = senses.time
-    return senses.time - sighting.seen_at
+    if total_lux(senses) > PROGRESS * sighting.record:
+        sighting.record, sighting.record_at = total_lux(senses), senses.time
+    searched = senses.time > PERSISTENCE * settings.patience
+    return senses.time - (sighting.record_at if searched else sighting.seen_at) > settings.patience
+
+
+def reject_light(memory: LightMemory) -> None:
+    """The light ahead is no lamp. The first time, it looks round, in case the room has changed."""
+    memory.brightest *= memory.search.window
+    memory.search.window, memory.look_at = True, 0.0
 
 
 def light(senses: Senses, eyes: Eyes, settings: Light, memory: LightMemory, speed: float) -> Urge:
-    seen = eyes.glow > settings.faintest
+    search = memory.search
+    if senses.time < search.until:
+        memory.brightest, memory.vain_looks, memory.looking, memory.look_at = 0.0, 0, 0.0, 0.0
+        return toward(sortie_bearing(senses, search), speed)
+    if is_at_window(senses, eyes, search):
+        reject_light(memory)
+    seen, due = eyes.glow > settings.faintest, senses.time >= memory.look_at
     if memory.looking != 0.0:
         _look_round(senses, eyes, memory, seen)
-    elif seen and eyes.glow > BRIGHTER * memory.brightest:
-        memory.brightest, memory.look_at = eyes.glow, senses.time + LOOK_AGAIN
-        memory.vain_looks = 0
-    elif senses.time >= memory.look_at:
+    elif seen and memory.look_at > 0.0 and eyes.glow > BRIGHTER * memory.brightest:
+        memory.brightest, memory.vain_looks = eyes.glow, 0
+        memory.look_at = senses.time + (LEAVE_WINDOW if search.window else LOOK_AGAIN)
+    elif due and search.window and min(search.brightest, memory.brightest) > 0.0:
+        set_out(senses, search)
+    elif due:
         # Turning toward the darker side finds the floors soonest.
         memory.looking = 1.0 if senses.light_left < senses.light_right else -1.0
         memory.look_from = senses.heading
         memory.x = memory.y = 0.0
         memory.vain_looks += 1
+        search.window |= memory.brightest > 1.0
         memory.brightest *= FORGET
+        search.leftmost, search.rightmost = 0.0, inf
         forget_floors(eyes)
     if memory.looking != 0.0:
         return Urge(0.0, memory.looking * LOOK_RATE * speed, 1.0)
@@ -77,9 +103,7 @@ def light(senses: Senses, eyes: Eyes, settings: Light, memory: LightMemory, spee
     way = atan2(memory.y, memory.x)
     if memory.vain_looks > 1 and memory.look_at - senses.time > LOOK_AGAIN - ROAM_TIME:
         way += pi + 2.0 * sin(2.0 * memory.vain_looks)  # it is in a dead end, so first go elsewhere
-    if not has_pair(senses):
-        way += WEAVE * sin(WEAVE_RATE * senses.time)
-    return toward(wrap(way - senses.heading), speed)
+    return toward(wrap(way + weave(senses) - senses.heading), speed)
 
 
 def _look_round(senses: Senses, eyes: Eyes, memory: LightMemory, seen: bool) -> None:
@@ -93,6 +117,7 @@ def _look_round(senses: Senses, eyes: Eyes, memory: LightMemory, seen: bool) -> 
         _remember(senses, eyes, memory, 1.0)
     if found or turned > tau:
         memory.looking, memory.look_at = 0.0, senses.time + LOOK_AGAIN
+        memory.search.window &= is_lopsided(senses, memory.search)
 
 
 def _remember(senses: Senses, eyes: Eyes, memory: LightMemory, share: float) -> None:

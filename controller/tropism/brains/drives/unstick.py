@@ -7,7 +7,7 @@ from math import inf
 from typing import Annotated, NamedTuple
 
 from tropism.brains.urge import CALM, Urge
-from tropism.maths import length
+from tropism.maths import GOLDEN, length
 from tropism.senses import Senses
 from tropism.tables import between
 
@@ -16,7 +16,6 @@ LIGHT_CHANGE = 0.1
 FACING_PATIENCE = 0.4  # metres, while something ahead echoes and so should be getting nearer
 DITHER_TIME, DITHER_RADIUS = 4.0, 0.2
 BACK_SPEED, BACK_TIME, TWIST_TIME = 0.2, 0.3, 0.3
-GOLDEN = 0.618034  # its multiples never repeat, so no two tries are alike
 
 
 class Unstick(NamedTuple):
@@ -39,15 +38,14 @@ class UnstickMemory:
     tries: int = 0
 
 
-def unstick(senses: Senses, resting: bool, settings: Unstick, memory: UnstickMemory) -> Urge:
+def unstick(senses: Senses, resting: bool, patience: float, memory: UnstickMemory) -> Urge:
+    """`patience` is the metres that it may drive with nothing changing."""
     _watch(senses, memory)
     if resting:
         memory.moved_at = senses.time
     if senses.front < inf:
         memory.facing += abs(senses.speed) * senses.dt
-    pinned = (
-        memory.facing > FACING_PATIENCE or senses.travelled - memory.changed_at > settings.patience
-    )
+    pinned = memory.facing > FACING_PATIENCE or senses.travelled - memory.changed_at > patience
     if pinned or senses.time - memory.moved_at > DITHER_TIME:
         memory.stuck_at = memory.moved_at = senses.time
         memory.changed_at, memory.facing = senses.travelled, 0.0

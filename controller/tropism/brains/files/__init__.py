@@ -62,9 +62,9 @@ def brain_from(
         raise BadInput(f"{source}: kind: {cause}. {suggest(kind, KINDS)}")
     file = KINDS[kind].check(table, source)
     if not drives:
-        return replace(file.fit(robot, source), file=table)
+        return replace(file.fit(robot, source), file=table, stop_when_stuck=file.stop_when_stuck)
     if not isinstance(file, DrivesFile):
         raise BadInput(
             f"{source} is not a blend of drives, so it cannot take yours. Use lamp or maze."
         )
-    return file.fit(robot, source, drives)
+    return replace(file.fit(robot, source, drives), stop_when_stuck=file.stop_when_stuck)

@@ -18,6 +18,7 @@ FOR_ARRIVING = (*EYES, "front")
 class BrainFile(Document):
     kind: str
     speed: Annotated[float, between(0.1, 2, "metres a second")] = 0.5
+    stop_when_stuck: bool = True
 
     def fit(self, robot: Robot, name: str) -> Brain:
         raise NotImplementedError

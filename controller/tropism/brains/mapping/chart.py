@@ -13,7 +13,7 @@ from tropism.mazes.maze import MAX_CELLS, Cell, Edge
 ROW = 2 * MAX_CELLS + 1
 STRIDES = (ROW, 1, -ROW, -1)
 BELIEVED, CERTAIN = 3, 8  # tallies: up for a wall, and down for a gap
-VISITED, UNVISITED, GOAL = -1, 0, 1  # in a cell's own place
+VISITED, UNVISITED, GOAL, DETOUR = -1, 0, 1, 2  # in a cell's own place
 
 
 @dataclass(slots=True)

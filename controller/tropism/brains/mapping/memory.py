@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import pi, tau
 
-from tropism.brains.mapping.chart import GOAL, Chart, cell_at
+from tropism.brains.mapping.chart import GOAL, ROW, Chart, cell_at
 from tropism.brains.mapping.flood import Flood
 from tropism.brains.mapping.hearing import Ear
 from tropism.brains.mapping.place import Place, X, Y
@@ -25,6 +25,8 @@ class ExploreMemory:
     next: int
     for_lamp: bool  # it goes on until the arrival drive ends the run
     known_only: bool  # it was given a map, and takes no chances while that holds
+    start: int
+    room: int  # the post in the middle of a goal of four cells, or -1
     way: int = 0  # the way into the next cell
     planned: int = -1  # the edition of the chart that the flood is for
     look_until: float = FIRST_LOOK  # a heading
@@ -32,12 +34,18 @@ class ExploreMemory:
     glances: int = 0
     lamp: int = -1  # the cell in which it found one
     think_at: float = 0.0
+    moved_at: float = 0.0
     trouble: float = 0.0
+    shaken: bool = False  # something did not fit, so it may have been turned round
+    # For each cell, the one from which it was first entered.
+    trail: list[int] = field(default_factory=lambda: [0] * (ROW * ROW))
+    detour: int = -1  # the cell that it is visiting to check its place
+    covered: int = 0  # what the chart had there
     status: int = RUNNING
 
 
 def is_arriving(memory: ExploreMemory) -> bool:
-    return memory.chart.tallies[memory.next] == GOAL and not memory.for_lamp
+    return memory.chart.tallies[memory.next] == GOAL and not memory.for_lamp and memory.detour < 0
 
 
 def offsets(memory: ExploreMemory) -> tuple[float, float]:

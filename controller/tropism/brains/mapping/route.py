@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from tropism.brains.belief import spread_of
 from tropism.brains.mapping.chart import BELIEVED, CERTAIN, GOAL, STRIDES, UNVISITED, is_wall
+from tropism.brains.mapping.checking import THINKING_TIME, begin_check, go_on_checking
 from tropism.brains.mapping.flood import DRY, FLOODING, pour, spread
 from tropism.brains.mapping.memory import ExploreMemory, is_arriving, offsets
 from tropism.brains.mapping.place import SCALE, axis_of
@@ -14,7 +15,6 @@ from tropism.status import AT_GOAL, LOST, NO_LAMP, NO_ROUTE, RUNNING
 TURN_EARLY, TURN_LEAD = 0.015, 0.13  # metres, and seconds, before the middle of a cell
 WELL_INSIDE, JUST_INSIDE = 0.1, 0.02  # the goal; the second is for when a lamp stands there
 AT_HAND = 0.07
-THINKING_TIME = 1.5  # long enough to hear its walls again
 # Until it knows its own speed, it glances sideways, so that a side sonar can say how far it came.
 UNPACED, UNPLACED, GLANCES, GLANCE_TIME = 0.02, 0.04, 2, 0.9
 
@@ -28,14 +28,19 @@ def choose(senses: Senses, memory: ExploreMemory) -> None:
         blocked = senses.front < AT_HAND or senses.near_left or senses.near_right
         inside = memory.place.cell / 2.0 - offsets(memory)[0]
         if inside > (JUST_INSIDE if blocked else WELL_INSIDE) and memory.status == RUNNING:
-            memory.status = AT_GOAL if memory.trouble < MOST_TROUBLE / 2.0 else LOST
+            if memory.shaken and not memory.known_only:  # a known route is its own check
+                begin_check(senses, memory)
+            else:
+                memory.status = AT_GOAL if memory.trouble < MOST_TROUBLE / 2.0 else LOST
         return
+    if memory.detour >= 0:
+        go_on_checking(senses, memory)
     if memory.planned != chart.edition:
         pour(flood, memory.next, memory.way)
         memory.planned = chart.edition
     if flood.way == FLOODING:
         spread(flood, chart, memory.known_only)
-    if memory.here == memory.next and flood.way == DRY and senses.time >= memory.think_at:
+    if memory.here == memory.next and flood.way == DRY and senses.time > memory.think_at:
         memory.think_at = senses.time + THINKING_TIME
         _think_again(memory)
     elif memory.here == memory.next and flood.way not in (FLOODING, DRY):

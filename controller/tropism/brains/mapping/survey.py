@@ -53,7 +53,11 @@ def new_memory(brief: Brief, sensors: int) -> ExploreMemory:
     place, ears = new_place(brief.cell, *brief.start), [Ear() for _ in range(sensors)]
     start = spot_of(brief.start)
     known_only = bool(brief.map or (brief.for_lamp and brief.goals))
-    return ExploreMemory(place, ears, chart, Flood(), start, start, brief.for_lamp, known_only)
+    x, y = min(brief.goals, default=(0, 0))
+    square = brief.goals == set(product((x, x + 1), (y, y + 1)))
+    room = spot((2 * x + 2, 2 * y + 2)) if square else -1
+    given = start, start, brief.for_lamp, known_only, start, room
+    return ExploreMemory(place, ears, chart, Flood(), *given)
 
 
 def as_maze(brief: Brief, memory: ExploreMemory) -> Maze:

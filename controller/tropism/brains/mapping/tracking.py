@@ -51,6 +51,7 @@ def keep_track(senses: Senses, memory: ExploreMemory) -> bool:
     if not holds(chart, cell):
         return False
     if spot_of(cell) != memory.here:
+        memory.trail[spot_of(cell)] = memory.trail[spot_of(cell)] or memory.here
         memory.here, memory.trouble = spot_of(cell), memory.trouble * FADE
     if memory.for_lamp:
         chart.tallies[memory.here] = VISITED
@@ -63,6 +64,7 @@ def keep_track(senses: Senses, memory: ExploreMemory) -> bool:
             place.misfits += TRIPPED * (is_stray(place, sensor) and not is_arriving(memory))
     if place.misfits > MOST_MISFITS and memory.look_until == -inf:
         lose_bearings(memory)
+    memory.shaken |= memory.trouble > 0.0
     doubt = max(spread_of(belief, X), spread_of(belief, Y))
     return memory.trouble < MOST_TROUBLE and doubt < MOST_DOUBT * place.cell
 

@@ -1,0 +1,106 @@
+"""Telling a lamp from a window, by how its light changes over the last third of a metre.
+
+A lamp's light climbs steeply as the robot nears it, and then levels off as the bulb passes
+overhead. A window's does not climb so steeply, and that of a lamp behind a box does not level off.
+Only ratios are used, so the lamp's strength and the LDRs' resistors do not matter.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from math import log
+
+BIN, BINS = 0.04, 8  # metres; any longer, and the robot would back into the wall of a maze
+FEWEST, SPAN = 6, 3  # the bins in a pass, at the least, and those over which the light must fall
+# Slopes are of the logarithm of the light above the room's, for each metre. By the inverse square
+# law, a bulb 0.2 m up gives 2.8 at the far end, and a glass door gives 0.9 at the most. A bulb
+# 0.3 m up gives less, but has faded well before its base, which nothing else in a room does.
+STEEP, STEEP_IF_FADED, FADED = 2.1, 1.6, 0.91
+LEVEL = 0.72  # the nearest slope, as a share of the furthest; a lamp beyond a wall gives over 0.9
+SHEER = 4.4  # a bulb 0.1 m up never levels off, but none that is 0.45 m away is this steep
+MOST_ROOM = 0.67  # of the light; any more taken for the room's, and noise would look steep
+# Falls at the far end, as shares of all the light. A weak lamp in a classroom gives the first,
+# and one in front of a bright window the second.
+CLEAR_FALL, LEAST_FALL = 0.1, 0.05
+EVEN = 0.45, 1.65  # each bin's fall, against their mean; a shadow's edge has it all in one or two
+SMOOTH = 1.4  # a greater change between two bins is a shadow or a switch, and not a lamp
+
+# What a profile shows: a lamp at hand; one, if it looks the same from another side; one that is
+# further off; a window or a lit wall; or light that changed by itself.
+LAMP, PERHAPS, FURTHER, BROAD, UNSTEADY = range(5)
+
+
+@dataclass(slots=True)
+class Profile:
+    """One pass, in bins by the distance back from the nearest point. Each holds two means."""
+
+    lux: list[float] = field(default_factory=lambda: [0.0] * BINS)
+    back: list[float] = field(default_factory=lambda: [0.0] * BINS)
+    count: list[int] = field(default_factory=lambda: [0] * BINS)
+    last: int = BINS - 1  # the bin at the far end
+
+
+def clear(profile: Profile) -> None:
+    for i in range(BINS):
+        profile.lux[i], profile.back[i], profile.count[i] = 0.0, 0.0, 0
+
+
+def record(profile: Profile, back: float, lux: float) -> None:
+    i = min(max(int(back / BIN), 0), profile.last)
+    profile.count[i] += 1
+    profile.lux[i] += (lux - profile.lux[i]) / profile.count[i]
+    profile.back[i] += (back - profile.back[i]) / profile.count[i]
+
+
+def is_long_enough(profile: Profile, back: float) -> bool:
+    """Whether an outward pass is well beyond the brightest place. If so, this is its far end."""
+    here, peak = int(back / BIN), 0
+    for i in range(BINS):
+        peak = i if profile.lux[i] > profile.lux[peak] else peak
+    profile.last = min(max(peak + 1 + SPAN, FEWEST - 1, here), BINS - 1)
+    return back > (profile.last + 0.5) * BIN
+
+
+def classify(profile: Profile, room_lux: float, faded: bool) -> int:
+    """What a pass shows, given the light on the robot's darkest side."""
+    if not _is_smooth(profile):
+        return UNSTEADY
+    if is_flat(profile):
+        return BROAD
+    lux, back, far, middle = profile.lux, profile.back, profile.last, profile.last - SPAN
+    fall = (lux[middle] - lux[far]) / (back[far] - back[middle])
+    for i in range(middle, far):
+        if not EVEN[0] * fall < (lux[i] - lux[i + 1]) / (back[i + 1] - back[i]) < EVEN[1] * fall:
+            return UNSTEADY
+    room_lux = min(room_lux, MOST_ROOM * lux[middle], 0.9 * min(lux[0], lux[1], lux[far]))
+    nearest, slope = _slope(profile, 0, 1, room_lux), _slope(profile, middle, far, room_lux)
+    sheer = SHEER < nearest < 1.1 * slope and lux[middle] > 3.0 * room_lux
+    if nearest > LEVEL * slope and not sheer:
+        return FURTHER if slope > STEEP / 1.5 else BROAD
+    clear = lux[far] < (1.0 - CLEAR_FALL) * lux[middle]
+    return LAMP if clear and slope > (STEEP_IF_FADED if faded else STEEP) else PERHAPS
+
+
+def has_faded(profile: Profile) -> bool:
+    """Whether the light is well past its peak at the near end."""
+    return profile.lux[0] < FADED * max(profile.lux[1], profile.lux[2])
+
+
+def is_flat(profile: Profile) -> bool:
+    """Whether the light is steady, and does not dim at the far end as a lamp's must."""
+    middle, far = profile.lux[profile.last - SPAN], profile.lux[profile.last]
+    return _is_smooth(profile) and far > (1.0 - LEAST_FALL) * middle
+
+
+def _is_smooth(profile: Profile) -> bool:
+    """Right under a bulb, its light may halve from one bin to the next."""
+    for i in range(profile.last):
+        this, further = profile.lux[i], profile.lux[i + 1]
+        if not (this < SMOOTH * further and further < (SMOOTH if i else 2.0) * this):
+            return False
+    return True
+
+
+def _slope(profile: Profile, near: int, far: int, room_lux: float) -> float:
+    ratio = (profile.lux[near] - room_lux) / (profile.lux[far] - room_lux)
+    return log(ratio) / (profile.back[far] - profile.back[near])

@@ -1,0 +1,64 @@
+"""Making sure of the goal, after something has not fitted the map.
+
+Every cell looks alike to a sonar, so a robot that was turned round can take any cell for the goal.
+Four goal cells with no wall between them are seldom met by chance, so it first looks for that.
+Failing it, it retraces its way to the start, which only a robot that is truly in place can do.
+"""
+
+from __future__ import annotations
+
+from tropism.brains.mapping.chart import BELIEVED, DETOUR, GOAL, STRIDES, is_gap, is_wall
+from tropism.brains.mapping.flood import DRY
+from tropism.brains.mapping.memory import ExploreMemory
+from tropism.senses import Senses
+from tropism.status import LOST
+
+THINKING_TIME = 1.5  # seconds: long enough to hear its walls again
+
+
+def begin_check(senses: Senses, memory: ExploreMemory) -> None:
+    if memory.room >= 0:
+        _make_for(senses, memory, 2 * memory.room - memory.next)
+    else:
+        _retrace(senses, memory)
+
+
+def go_on_checking(senses: Senses, memory: ExploreMemory) -> None:
+    if memory.flood.way != DRY or memory.here != memory.next:
+        memory.think_at = senses.time + THINKING_TIME
+    blocked = senses.time >= memory.think_at
+    if memory.detour == memory.start:
+        proved = memory.here == memory.start
+        memory.status = LOST if blocked else memory.status
+    else:
+        gaps = walls = 0
+        for stride in STRIDES:
+            gaps += is_gap(memory.chart, memory.room + stride)
+            walls += is_wall(memory.chart, memory.room + stride)
+        proved = gaps == 4
+        if walls or blocked:
+            _retrace(senses, memory)
+    if proved:
+        _make_for(senses, memory, -1)
+
+
+def _retrace(senses: Senses, memory: ExploreMemory) -> None:
+    """A knock may have put a false wall across its trail, so each side must be heard again."""
+    cell = memory.here
+    while cell != memory.start:
+        side = (cell + memory.trail[cell]) // 2
+        if side - cell in STRIDES and not is_gap(memory.chart, side):
+            memory.chart.tallies[side] = -BELIEVED
+        cell = memory.trail[cell]
+    _make_for(senses, memory, memory.start)
+
+
+def _make_for(senses: Senses, memory: ExploreMemory, cell: int) -> None:
+    """Make this cell the one to seek or, with -1, the goal again, by a known route."""
+    chart = memory.chart
+    if memory.detour >= 0:
+        chart.tallies[memory.detour] = memory.covered
+    if cell >= 0:
+        memory.covered, chart.tallies[cell] = chart.tallies[cell], DETOUR
+    chart.sought, memory.known_only = DETOUR if cell >= 0 else GOAL, cell in (-1, memory.start)
+    memory.detour, memory.planned, memory.think_at = cell, -1, senses.time + THINKING_TIME

@@ -1,0 +1,101 @@
+"""Noticing that the wheels are getting the robot nowhere, trying to get free, and giving up.
+
+This watches over every brain. When the motors have run for a while and no sensor has said anything
+new, it backs up and then turns on the spot. In a long, even corridor the turn shows that all is
+well, and it turns back. If neither changes anything, the robot is held or lifted. If backing up
+does, and the brain then returns to the same spot, it is pushing at something.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from math import copysign, inf, tau
+
+from tropism.news import News, forget, take_news
+from tropism.senses import Senses
+from tropism.status import DONE, RUNNING, STUCK
+
+WATCHING, BACKING, TURNING, RETURNING = range(4)
+# The longest that it stays powered is PATIENCE, and then TRIES of backing and turning: 11 s.
+PATIENCE, SECOND_PATIENCE = 4.0, 2.0  # seconds of power with nothing new
+TRIES, STRIKES = 2, 3
+BACK_SPEED, BACK_TIME = 0.2, 0.6
+TURN_RATE, TURN = 3.0, 1.3 * tau  # more than once round, since a tired battery turns it less
+UNPROVEN = 0.12  # metres with nothing new, after which a brain's verdict is checked first
+
+
+@dataclass(slots=True)
+class StuckWatch:
+    news: News
+    enabled: bool
+    stage: int = WATCHING
+    way: float = 1.0  # 1 if the brain was last driving forward
+    began: float = 0.0  # the time and heading at which this stage began
+    heading: float = 0.0
+    tries: int = 0
+    strikes: int = 0
+    released_at: float = -inf
+
+
+def oversee(
+    senses: Senses, watch: StuckWatch, forward: float, turn: float, status: int
+) -> tuple[float, float, int]:
+    """Returns the brain's own motion and status, or else those of getting free."""
+    news = watch.news
+    changed = take_news(senses, news, watch.stage != WATCHING)
+    if not watch.enabled or status == DONE:
+        return forward, turn, status
+    if status == RUNNING and forward == turn == 0.0:  # a brain may always stop the motors
+        watch.stage = WATCHING
+        return forward, turn, status
+    if watch.stage == WATCHING:
+        watch.way = copysign(1.0, forward) if forward else watch.way
+        if status != RUNNING and news.can_tell and news.quiet_travel > UNPROVEN:
+            _enter(senses, watch, TURNING)
+        elif news.can_tell and news.quiet > (SECOND_PATIENCE if watch.strikes else PATIENCE):
+            forget(news, senses.time - news.quiet)
+            # A brain that is turning pushes at nothing, and may have its back to a wall.
+            driving = abs(forward) > abs(turn) * senses.track / 2.0
+            _enter(senses, watch, BACKING if driving else TURNING)
+        else:
+            if news.quiet < 1.0 and senses.time - watch.released_at > PATIENCE:
+                watch.strikes = 0
+            return forward, turn, status
+    return _struggle(senses, watch, changed)
+
+
+def _struggle(senses: Senses, watch: StuckWatch, changed: bool) -> tuple[float, float, int]:
+    side, turned = -1.0 if watch.tries % 2 else 1.0, senses.heading - watch.heading
+    if watch.stage == BACKING:
+        if senses.time - watch.began < BACK_TIME:
+            return -watch.way * BACK_SPEED, 0.0, RUNNING
+        if watch.news.quiet > senses.time - watch.began:
+            _enter(senses, watch, TURNING)
+        else:  # so it had been pushing at something
+            watch.strikes += 1
+            _release(senses, watch)
+    elif watch.stage == TURNING:
+        if changed:
+            watch.stage = RETURNING
+        elif side * turned < TURN:
+            return 0.0, side * TURN_RATE, RUNNING
+        else:
+            watch.tries += 1
+            forget(watch.news, senses.time - 1.0)
+            _enter(senses, watch, BACKING)
+    elif side * turned > 0.15:  # it coasts the rest
+        return 0.0, -side * TURN_RATE, RUNNING
+    else:
+        _release(senses, watch)
+    return 0.0, 0.0, STUCK if watch.tries == TRIES or watch.strikes == STRIKES else RUNNING
+
+
+def _enter(senses: Senses, watch: StuckWatch, stage: int) -> None:
+    if watch.stage == WATCHING:
+        watch.news.latest_at = -inf
+    watch.stage, watch.began, watch.heading = stage, senses.time, senses.heading
+
+
+def _release(senses: Senses, watch: StuckWatch) -> None:
+    watch.stage, watch.tries, watch.released_at = WATCHING, 0, senses.time
+    watch.news.quiet = watch.news.quiet_travel = 0.0
