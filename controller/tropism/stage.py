@@ -6,7 +6,7 @@ from pydantic import FiniteFloat as Number
 
 
 class Thing(NamedTuple):
-    shape: str  # a rectangle (goal, box) or a disc (glow, post, lamp)
+    shape: str  # a rectangle (goal, box, window) or a disc (glow, post, lamp, unlit, ceiling)
     x: Number
     y: Number
     width: Number

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 from tropism.brains.mapping.survey import believed_walls
 from tropism.onlooker import Moment, Onlooker
 from tropism.svg import INK, add, canvas, finish, text
-from tropism_sim.worlds.world import AT_LAMP
+from tropism_sim.quirks import lamp_power
+from tropism_sim.stage import CEILING_LIGHT_WIDTH, WINDOW_DEPTH
+from tropism_sim.worlds.world import AT_LAMP, wall
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -17,9 +19,9 @@ if TYPE_CHECKING:
 
     from tropism.brains.brain import Brain
     from tropism_sim.boards.direct import SimBoard
-    from tropism_sim.worlds.world import Point, World
+    from tropism_sim.worlds.world import Point, Window, World
 
-SIZE, MARGIN, HEADER, FOOTER = 640, 24, 64, 48
+SIZE, MARGIN, HEADER, FOOTER, KEY_ROW = 640, 24, 64, 48, 22
 PATH_STEP = 0.01
 MOST_POINTS = 10_000  # a longer path is drawn more coarsely
 # The Okabe-Ito colours, which colour-blind readers can tell apart.
@@ -34,6 +36,7 @@ COLOURS = {
 SPARE_COLOURS = ("#000000", "#7f5a00", "#6a3d9a")
 BELIEVED = "#d55e00"
 LOW, CONTACT, LAMP, GOAL = "#c9b79c", "#d50000", "#ffd84d", "#fff4c7"
+UNLIT, WINDOW, CEILING_LIGHT = "#8c959f", "#cdeafa", "#b38600"
 
 
 class Trace(Onlooker):
@@ -65,7 +68,7 @@ def draw(trace: Trace, title: str, caption: str) -> str:
     left, bottom, right, top = _bounds(trace)
     scale = SIZE / max(right - left, top - bottom)
     width, height = SIZE + 2 * MARGIN, round((top - bottom) * scale) + HEADER + FOOTER
-    svg = canvas(width, height)
+    svg = canvas(width, height + KEY_ROW * bool(world.windows or world.ceiling_lights))
     text(svg, MARGIN, 30, title, font_size=18, font_weight="bold")
     text(svg, MARGIN, 52, caption, font_size=14)
     shift = f"{(width - (right + left) * scale) / 2:.1f} {HEADER + top * scale:.1f}"
@@ -81,6 +84,7 @@ def draw(trace: Trace, title: str, caption: str) -> str:
     for x, y in trace.touches:
         add(floor, "circle", cx=x, cy=y, r=5 * pixel, fill=CONTACT)
     _draw_key(svg, colours | ({"contact": CONTACT} if trace.touches else {}), height - 18, scale)
+    _draw_lights_key(svg, world, height - 18 + KEY_ROW)
     return finish(svg)
 
 
@@ -89,6 +93,8 @@ def _bounds(trace: Trace) -> tuple[float, float, float, float]:
     discs = [(x, y, 0.0) for box in (*world.boxes, *world.goals) for x, y in box.corners()]
     discs += [(post.x, post.y, post.radius) for post in world.posts]
     discs += [(lamp.x, lamp.y, max(lamp.base, 0.1)) for lamp in world.lamps]
+    discs += [(x, y, 0.0) for window in world.windows for x, y in _pane(window)]
+    discs += [(light.x, light.y, CEILING_LIGHT_WIDTH / 2) for light in world.ceiling_lights]
     discs += [(x, y, radius) for x, y in (world.start[:2], *(point for point, _ in trace.path))]
     xs = [x + side * (r + 0.02) for x, _, r in discs for side in (-1, 1)]
     ys = [y + side * (r + 0.02) for _, y, r in discs for side in (-1, 1)]
@@ -96,9 +102,10 @@ def _bounds(trace: Trace) -> tuple[float, float, float, float]:
 
 
 def _draw_world(floor: Element, world: World, pixel: float) -> None:
+    lit = lamp_power(world) > 0
     for goal in world.goals:
         add(floor, "polygon", points=_points(goal.corners()), fill=GOAL)
-    for lamp in () if world.goals else world.lamps:
+    for lamp in world.lamps if lit and not world.goals else ():
         add(floor, "circle", cx=lamp.x, cy=lamp.y, r=AT_LAMP, fill=GOAL)
     for box in world.boxes:
         fill = INK if box.tall else LOW
@@ -112,8 +119,23 @@ def _draw_world(floor: Element, world: World, pixel: float) -> None:
         )
     for x, y, radius, tall in world.posts:
         add(floor, "circle", cx=x, cy=y, r=radius, fill=INK if tall else LOW)
+    outline = {"stroke": INK, "stroke_width": pixel}
     for x, y, base, _ in world.lamps:
-        add(floor, "circle", cx=x, cy=y, r=base or 0.06, fill=LAMP, stroke=INK, stroke_width=pixel)
+        add(floor, "circle", cx=x, cy=y, r=base or 0.06, fill=LAMP if lit else UNLIT, **outline)
+    for window in world.windows:
+        add(floor, "polygon", points=_points(_pane(window)), fill=WINDOW, **outline)
+    for light in world.ceiling_lights:
+        _draw_ceiling_light(floor, light.x, light.y, CEILING_LIGHT_WIDTH / 2, pixel)
+
+
+def _pane(window: Window) -> list[Point]:
+    return wall(window.at, window.to, WINDOW_DEPTH).corners()
+
+
+def _draw_ceiling_light(parent: Element, x: float, y: float, radius: float, pixel: float) -> None:
+    """A dashed ring, as a floor plan shows what is overhead."""
+    pen = {"stroke": CEILING_LIGHT, "stroke_width": 2 * pixel, "stroke_dasharray": 4 * pixel}
+    add(parent, "circle", cx=x, cy=y, r=radius, fill="none", **pen)
 
 
 def _draw_map(floor: Element, trace: Trace, pixel: float) -> dict[str, str]:
@@ -151,6 +173,18 @@ def _draw_key(svg: Element, colours: dict[str, str], y: float, scale: float) -> 
     end = MARGIN + SIZE
     add(svg, "rect", x=end - metres * scale, y=y - 6, width=metres * scale, height=2, fill=INK)
     text(svg, end - metres * scale - 6, y, f"{metres:g} m", font_size=13, text_anchor="end")
+
+
+def _draw_lights_key(svg: Element, world: World, y: float) -> None:
+    """These have a row of their own, since the drives and the scale can fill the first."""
+    x = MARGIN
+    if world.windows:
+        add(svg, "rect", x=x, y=y - 8, width=12, height=6, fill=WINDOW, stroke=INK)
+        text(svg, x + 17, y, "window", font_size=13)
+        x += 32 + 7 * len("window")
+    if world.ceiling_lights:
+        _draw_ceiling_light(svg, x + 6, y - 5, 6, 0.8)
+        text(svg, x + 17, y, "ceiling light", font_size=13)
 
 
 def _points(points: Iterable[Point]) -> str:

@@ -7,22 +7,29 @@ from typing import TYPE_CHECKING
 
 from tropism.maths import clamp
 from tropism.stage import Place, Thing
-from tropism_sim.worlds.world import AT_LAMP, World
+from tropism_sim.quirks import lamp_power
+from tropism_sim.worlds.world import AT_LAMP, World, wall
 
 if TYPE_CHECKING:
     from tropism_sim.boards.direct import SimBoard
 
 THINNEST_BOX = 0.05  # anything thinner is a wall, and stays put
+WINDOW_DEPTH, CEILING_LIGHT_WIDTH = 0.05, 0.24  # as drawn; the simulator gives them no such size
 
 
 def things_in(world: World) -> list[Thing]:
-    """The boxes, posts and lamps in their own order, and then the goals."""
+    """The boxes, posts and lamps in their own order, then the room's lights, and the goals."""
+    lit = lamp_power(world) > 0
+    shape = "lamp" if lit else "unlit"
     things = [Thing("box", *box, min(box.width, box.depth) >= THINNEST_BOX) for box in world.boxes]
     things += [Thing("post", x, y, 2 * r, 2 * r, 0.0, tall, True) for x, y, r, tall in world.posts]
-    things += [Thing("lamp", x, y, 2 * r, 2 * r, loose=True) for x, y, r, _ in world.lamps]
+    things += [Thing(shape, x, y, 2 * r, 2 * r, loose=True) for x, y, r, _ in world.lamps]
+    things += [Thing("window", *wall(w.at, w.to, WINDOW_DEPTH)[:5]) for w in world.windows]
+    size = CEILING_LIGHT_WIDTH
+    things += [Thing("ceiling", light.x, light.y, size, size) for light in world.ceiling_lights]
     goals = [Thing("goal", *goal[:4]) for goal in world.goals]
     glows = [Thing("glow", lamp.x, lamp.y, 2 * AT_LAMP, 2 * AT_LAMP) for lamp in world.lamps]
-    return things + (goals or glows)
+    return things + (goals or (glows if lit else []))
 
 
 class SimStage:

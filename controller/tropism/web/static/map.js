@@ -41,7 +41,7 @@ export function worldMap(setup, order) {
   const under = event => new DOMPoint(event.clientX, event.clientY).matrixTransform(floor.getScreenCTM().inverse());
 
   function shape([kind, x, y, width, depth, angle, tall, loose], i) {
-    const thing = ["box", "goal"].includes(kind)
+    const thing = ["box", "goal", "window"].includes(kind)
       ? svg("rect", { x: -width / 2, y: -depth / 2, width, height: depth })
       : svg("circle", { r: width / 2 || .06 });
     set(thing, { class: `${kind} ${tall ? "tall" : ""}`, transform: `translate(${x} ${y}) rotate(${degrees(angle)})` });
