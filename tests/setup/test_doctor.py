@@ -61,6 +61,15 @@ def test_on_a_laptop_it_points_to_the_simulator(cli, monkeypatch):
         assert "tropism sim lamp" in said
 
 
+def test_a_dangling_link_is_a_missing_port(cli, tmp_path):
+    port = tmp_path / "port"
+    missing = cli("doctor", "--port", port)
+    port.symlink_to(tmp_path / "unplugged")
+    dangling = cli("doctor", "--port", port)
+    assert dangling.exit_code == 1 and "there is no such port" in dangling.stdout
+    assert dangling.stdout == missing.stdout
+
+
 def test_it_finds_pins_that_a_real_run_holds_and_leaves_free_ones_low(tmp_path):
     pi = Pi(tmp_path)
     try:

@@ -33,7 +33,8 @@ class Computer:
 
     def missing_group(self, device: str) -> str | None:
         """The group that this user would need, to use every device that matches."""
-        barred = [path for path in glob(device) if not os.access(path, os.R_OK | os.W_OK)]
+        present = filter(os.path.exists, glob(device))  # glob also finds links that lead nowhere
+        barred = [path for path in present if not os.access(path, os.R_OK | os.W_OK)]
         return Path(barred[0]).group() if barred else None
 
     def is_running(self, program: str) -> bool:
