@@ -27,7 +27,7 @@ MISSES_SHOWN = 5
 @trial_options
 def score(worlds: tuple[str, ...], runs: int | None, as_json: bool, **given: Any) -> None:
     """BRAIN is lamp, maze, explore, rules, neuron or a brain file. A WORLD is room, boxes, shadows,
-    maze, islands, a file or a folder of files.
+    home, maze, islands, a file or a folder of files.
     """
     plan = Plan(**given)
     skipped: list[str] = []

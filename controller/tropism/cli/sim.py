@@ -39,7 +39,7 @@ def sim(
     **given: Any,
 ) -> None:
     """BRAIN is lamp, maze, explore, rules, neuron or a brain file. WORLD is room, boxes, shadows,
-    maze, islands, a world file or a maze file.
+    home, maze, islands, a world file or a maze file.
     """
     check_distinct({"--log": log, "--save": save, "--out": out})
     picture = outputs.picture(Path(out))
