@@ -85,11 +85,14 @@ def remark_on(state: State) -> str | None:
 
 def _is_blamed(sensor: Feeler, failed: bool) -> bool:
     proof = {RANGE: FLOOR_PROOF, SWITCH: SUN_PROOF}.get(sensor.kind)
-    return sensor.lying or bool(failed and proof and sensor.doubt > SUSPECT * proof)
+    suspect = sensor.clone or bool(proof and sensor.doubt > SUSPECT * proof)
+    return sensor.lying or (failed and suspect)
 
 
 def _complaint(name: str, sensor: Feeler) -> str:
     ignored = ", so that is ignored" if sensor.lying else ""
+    if sensor.clone and sensor.doubt < SUSPECT * FLOOR_PROOF and not sensor.lying:
+        return f"{name} is a clone, which is deaf after each silence. A true HC-SR04 does better."
     if sensor.kind == RANGE:
         return (
             f"{name} hears something at {sensor.floor:.1f} m wherever the robot goes"

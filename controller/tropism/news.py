@@ -12,6 +12,7 @@ LEAST_EFFORT = 0.1  # metres a second at the wheels; time at less counts for les
 NEAR_CHANGE, SHARE_CHANGE, RANGE_CHANGE = 0.015, 0.05, 0.04  # least, share of the range, and most
 LIGHT_CHANGE, LIGHT_SMOOTHING = 0.08, 0.12
 BORNE_OUT = 1.0  # seconds; one piece of news alone may be a faint echo that is seldom heard
+SCATTERED = 3  # pieces that count however far apart they are, while it is testing
 REMEMBERED = 3  # a still sonar may flit between an edge, a post and the wall behind them
 # A faint echo comes and goes by itself, but seldom in runs of so many pings and seconds.
 SHORT_RUN, LONG_RUN, SILENCE = 3, 12, 0.45
@@ -30,6 +31,7 @@ class Seen:
     run: int = 0  # echoes since the last gap
     heard_at: float = 0.0
     after_silence: bool = False
+    flitted_at: float = -inf  # when an echo last came or went, which is news only once
 
 
 @dataclass(slots=True)
@@ -39,15 +41,13 @@ class News:
     quiet_travel: float = 0.0
     count: float = 0.0  # it fades
     latest_at: float = -inf
+    scattered: int = 0  # pieces since it began testing
     informed: bool = False
     can_tell: bool = False  # whether silence now would mean that it is not moving
 
 
 def take_news(senses: Senses, news: News, testing: bool) -> bool:
-    """Returns whether any sensor has said something new on this tick.
-
-    While it is `testing` whether it can move, two pieces count however far apart they are.
-    """
+    """Returns whether any sensor has said something new on this tick."""
     pieces, echoes, flips, tripped = 0, 0, 0, False
     for i in range(len(senses.sensors)):
         sensor, seen = senses.sensors[i], news.seen[i]
@@ -58,12 +58,13 @@ def take_news(senses: Senses, news: News, testing: bool) -> bool:
             pieces += sensor.fresh and _is_new(senses, sensor, seen)
             echoes += sensor.sure
     news.count += pieces + (ECHO_NEWS * echoes - news.count / NEWS_TIME) * senses.dt
-    if pieces or echoes or flips:
-        news.informed = news.count > ENOUGH_NEWS
+    if flips and senses.roles.front >= 0:  # something is near, and a turn would find it
+        news.count += 2.0 * ENOUGH_NEWS
+    news.scattered = news.scattered + pieces if testing else 0
+    borne_out = pieces > 1 or senses.time - news.latest_at < BORNE_OUT
+    changed = flips > 0 or (pieces > 0 and (borne_out or news.scattered >= SCATTERED))
+    news.informed = news.count > ENOUGH_NEWS or (news.informed and (testing or not changed))
     news.can_tell = news.informed or tripped
-    lately = senses.time - news.latest_at < BORNE_OUT
-    lately |= testing and news.latest_at > -inf
-    changed = flips > 0 or pieces > 1 or (pieces > 0 and lately)
     news.latest_at = senses.time if pieces else news.latest_at
     if changed:
         news.quiet = news.quiet_travel = 0.0
@@ -92,7 +93,8 @@ def _is_new(senses: Senses, sensor: Feeler, seen: Seen) -> bool:
     else:
         value, change = sensor.echo, min(NEAR_CHANGE + SHARE_CHANGE * sensor.echo, RANGE_CHANGE)
         if _came_or_went(senses, sensor, seen):
-            return True
+            first, seen.flitted_at = seen.flitted_at == -inf, senses.time
+            return first
         if not sensor.sure:
             return False
     oldest = 0
@@ -120,6 +122,8 @@ def _came_or_went(senses: Senses, sonar: Feeler, seen: Seen) -> bool:
 
 def forget(news: News, before: float) -> None:
     for seen in news.seen:
+        if seen.flitted_at < before:
+            seen.flitted_at = -inf
         for i in range(REMEMBERED):
             if seen.times[i] < before:
                 seen.values[i] = inf

@@ -9,7 +9,7 @@ does, and the brain then returns to the same spot, it is pushing at something.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from math import copysign, inf, tau
+from math import copysign, cos, inf, tau
 
 from tropism.news import News, forget, take_news
 from tropism.senses import Senses
@@ -21,6 +21,7 @@ PATIENCE, SECOND_PATIENCE = 4.0, 2.0  # seconds of power with nothing new
 TRIES, STRIKES = 2, 3
 BACK_SPEED, BACK_TIME = 0.2, 0.6
 TURN_RATE, TURN = 3.0, 1.3 * tau  # more than once round, since a tired battery turns it less
+IN_WAY, AHEAD = 0.2, 0.6  # metres, and a cosine; a wall alongside is first heard at 0.5
 UNPROVEN = 0.12  # metres with nothing new, after which a brain's verdict is checked first
 
 
@@ -34,6 +35,8 @@ class StuckWatch:
     heading: float = 0.0
     tries: int = 0
     strikes: int = 0
+    backed: bool = False  # in this struggle
+    blocked: bool = False
     released_at: float = -inf
 
 
@@ -56,6 +59,7 @@ def oversee(
             forget(news, senses.time - news.quiet)
             # A brain that is turning pushes at nothing, and may have its back to a wall.
             driving = abs(forward) > abs(turn) * senses.track / 2.0
+            watch.backed = driving
             _enter(senses, watch, BACKING if driving else TURNING)
         else:
             if news.quiet < 1.0 and senses.time - watch.released_at > PATIENCE:
@@ -66,13 +70,14 @@ def oversee(
 
 def _struggle(senses: Senses, watch: StuckWatch, changed: bool) -> tuple[float, float, int]:
     side, turned = -1.0 if watch.tries % 2 else 1.0, senses.heading - watch.heading
+    watch.blocked |= watch.backed and _hears_wall_in_way(senses, turned, watch.way)
     if watch.stage == BACKING:
         if senses.time - watch.began < BACK_TIME:
             return -watch.way * BACK_SPEED, 0.0, RUNNING
         if watch.news.quiet > senses.time - watch.began:
             _enter(senses, watch, TURNING)
         else:  # so it had been pushing at something
-            watch.strikes += 1
+            watch.blocked = True
             _release(senses, watch)
     elif watch.stage == TURNING:
         if changed:
@@ -90,12 +95,20 @@ def _struggle(senses: Senses, watch: StuckWatch, changed: bool) -> tuple[float, 
     return 0.0, 0.0, STUCK if watch.tries == TRIES or watch.strikes == STRIKES else RUNNING
 
 
+def _hears_wall_in_way(senses: Senses, turned: float, way: float) -> bool:
+    """A wall that is met at a slant gives no echo until the robot turns."""
+    heard = False
+    for sonar in senses.sensors:
+        heard |= sonar.sure and sonar.echo < IN_WAY and way * cos(sonar.angle + turned) > AHEAD
+    return heard
+
+
 def _enter(senses: Senses, watch: StuckWatch, stage: int) -> None:
-    if watch.stage == WATCHING:
-        watch.news.latest_at = -inf
     watch.stage, watch.began, watch.heading = stage, senses.time, senses.heading
 
 
 def _release(senses: Senses, watch: StuckWatch) -> None:
+    watch.strikes += watch.blocked
+    watch.backed = watch.blocked = False
     watch.stage, watch.tries, watch.released_at = WATCHING, 0, senses.time
     watch.news.quiet = watch.news.quiet_travel = 0.0

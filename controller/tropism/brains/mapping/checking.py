@@ -14,6 +14,19 @@ from tropism.senses import Senses
 from tropism.status import LOST
 
 THINKING_TIME = 1.5  # seconds: long enough to hear its walls again
+FEW_MISFITS = 0.04  # one echo off the grid, in the last ten
+
+
+def needs_check(memory: ExploreMemory) -> bool:
+    """Whether anything has not fitted, on the way here or in the goal itself."""
+    if memory.known_only:  # a known route is its own check
+        return False
+    odd = memory.shaken or memory.place.misfits > FEW_MISFITS
+    for stride in STRIDES:
+        side = memory.next + stride
+        inner = memory.room >= 0 and side - memory.room in STRIDES
+        odd |= inner and not is_gap(memory.chart, side)
+    return odd
 
 
 def begin_check(senses: Senses, memory: ExploreMemory) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tropism.brains.belief import spread_of
 from tropism.brains.mapping.chart import BELIEVED, CERTAIN, GOAL, STRIDES, UNVISITED, is_wall
-from tropism.brains.mapping.checking import THINKING_TIME, begin_check, go_on_checking
+from tropism.brains.mapping.checking import THINKING_TIME, begin_check, go_on_checking, needs_check
 from tropism.brains.mapping.flood import DRY, FLOODING, pour, spread
 from tropism.brains.mapping.memory import ExploreMemory, is_arriving, offsets
 from tropism.brains.mapping.place import SCALE, axis_of
@@ -28,7 +28,7 @@ def choose(senses: Senses, memory: ExploreMemory) -> None:
         blocked = senses.front < AT_HAND or senses.near_left or senses.near_right
         inside = memory.place.cell / 2.0 - offsets(memory)[0]
         if inside > (JUST_INSIDE if blocked else WELL_INSIDE) and memory.status == RUNNING:
-            if memory.shaken and not memory.known_only:  # a known route is its own check
+            if needs_check(memory):
                 begin_check(senses, memory)
             else:
                 memory.status = AT_GOAL if memory.trouble < MOST_TROUBLE / 2.0 else LOST
