@@ -100,7 +100,7 @@ class Snagged(SimBoard):
 @pytest.mark.parametrize(("name", "world"), [("lamp", "room"), ("maze", "maze")])
 def test_a_snagged_robot_frees_itself(robot, name, world):
     board, drives = Snagged(robot, load_world(world, 1), 1), set()
-    brain = tropism.load_brain(name, robot)
+    brain = tropism.load_brain(name, robot, stop_when_stuck=False)  # which would also free it
     tropism.run(robot, brain, board, watch=lambda tick: drives.add(tick.drive))
     assert board.freed and board.reached
     assert "unstick" in drives

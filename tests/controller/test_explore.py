@@ -95,7 +95,8 @@ def test_told_nothing_it_finds_the_lamp_and_then_goes_straight_there(robot, tmp_
     mapped = read_maze(path)
     assert (mapped.start, mapped.goals) == (maze.start, maze.goals)
     reason, cells, _ = explore(robot, world, size=None, finish="lamp", map=path)
-    assert (reason, len(cells) - 1) == ("arrived", mapped.shortest()[0])
+    # It backs a cell away from the lamp, to make sure of it.
+    assert (reason, len(cells) - 1) == ("arrived", mapped.shortest()[0] + 2)
     assert explore(robot, built(maze), size=None)[0] == "no lamp"
 
 

@@ -127,8 +127,9 @@ def test_a_network_of_the_wrong_shape_is_not_saved(robot, tmp_path):
 
 
 @pytest.mark.parametrize("faults", [MISWIRINGS[:3], ["swap-lights"]])
-def test_saved_rules_that_no_longer_fit_are_learned_again(cli, faults):
+def test_saved_rules_that_no_longer_fit_are_learned_again_before_it_drives(cli, faults):
     cli("sim", "rules", "--save", "old.toml")
-    result = cli("sim", "old.toml", *(f"--miswire={fault}" for fault in faults), "--seconds", 60)
-    assert result.exit_code == 0
-    assert "learning again" in result.stdout
+    miswired = [f"--miswire={fault}" for fault in faults]
+    result = cli("score", "old.toml", "room", *miswired, "--seconds", 60, "--runs", 10, "--json")
+    scored = json.loads(result.stdout)
+    assert scored["reached"] == 1 and scored["untouched"] >= 0.9
