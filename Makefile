@@ -19,6 +19,8 @@ lint: .venv/.lint
 bench: .venv/.test
 	$(BIN)/pip install -q "pip>=25.1" && $(BIN)/pip install -q --group bench
 	$(BIN)/python benchmarks/scores.py $(DATA)
+	$(BIN)/python benchmarks/mishaps.py
+	$(BIN)/python benchmarks/lighting.py
 	PYTHONPATH=tests $(BIN)/python benchmarks/timing.py
 	PYTHONPATH=tests $(BIN)/python benchmarks/commands.py
 	PYTHONPATH=tests $(BIN)/python benchmarks/link.py
