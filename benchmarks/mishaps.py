@@ -1,6 +1,7 @@
 """The figures in docs/results.md for an ordinary home."""
 
 from functools import partial
+from itertools import pairwise
 from statistics import median
 
 from scores import FIRST_SEED, ROBOT, RUNS, head, outcomes, row
@@ -67,7 +68,8 @@ def powered_run(trial: Trial) -> tuple[Outcome, float]:
     board, ticks = trial.board(), []
     end = attempt(trial, board, watch=ticks.append)
     since = [tick for tick in ticks if tick.frame.time > board.rig.chassis.held_at]
-    return end, sum(bool(tick.left or tick.right) for tick in since) / ROBOT.loop_hz
+    steps = pairwise(since)
+    return end, sum(b.frame.time - a.frame.time for a, b in steps if a.left or a.right)
 
 
 def powered(job: str, mishap: str) -> str:

@@ -74,7 +74,8 @@ def _check_switch(senses: Senses, switch: Feeler, nearest: float) -> None:
             apart = max(abs(sonar.angle - switch.angle) - SWITCH_HALF_WIDTH, 0.0)
             borne_out |= sonar.offset + sonar.value < reach * cos(apart)
     if not borne_out and senses.speed > -0.02:
-        switch.doubt += senses.dt * (IN_THE_OPEN if nearest > reach else 1.0)
+        deaf = senses.sensors[senses.roles.front].clone  # it misses too many walls to judge by
+        switch.doubt += senses.dt * (IN_THE_OPEN if nearest > reach else 0.0 if deaf else 1.0)
     switch.lying |= switch.doubt > SUN_PROOF
 
 

@@ -35,8 +35,8 @@ class StuckWatch:
     heading: float = 0.0
     tries: int = 0
     strikes: int = 0
-    backed: bool = False  # in this struggle
-    blocked: bool = False
+    unwalled: bool = False  # it was driving, and heard nothing near
+    blocked: bool = False  # this struggle has shown that it was pushing
     released_at: float = -inf
 
 
@@ -59,7 +59,7 @@ def oversee(
             forget(news, senses.time - news.quiet)
             # A brain that is turning pushes at nothing, and may have its back to a wall.
             driving = abs(forward) > abs(turn) * senses.track / 2.0
-            watch.backed = driving
+            watch.unwalled = driving and min(senses.front, senses.left, senses.right) > IN_WAY
             _enter(senses, watch, BACKING if driving else TURNING)
         else:
             if news.quiet < 1.0 and senses.time - watch.released_at > PATIENCE:
@@ -70,7 +70,6 @@ def oversee(
 
 def _struggle(senses: Senses, watch: StuckWatch, changed: bool) -> tuple[float, float, int]:
     side, turned = -1.0 if watch.tries % 2 else 1.0, senses.heading - watch.heading
-    watch.blocked |= watch.backed and _hears_wall_in_way(senses, turned, watch.way)
     if watch.stage == BACKING:
         if senses.time - watch.began < BACK_TIME:
             return -watch.way * BACK_SPEED, 0.0, RUNNING
@@ -80,6 +79,7 @@ def _struggle(senses: Senses, watch: StuckWatch, changed: bool) -> tuple[float, 
             watch.blocked = True
             _release(senses, watch)
     elif watch.stage == TURNING:
+        watch.blocked |= watch.unwalled and _hears_wall_in_way(senses, turned, watch.way)
         if changed:
             watch.stage = RETURNING
         elif side * turned < TURN:
@@ -109,6 +109,6 @@ def _enter(senses: Senses, watch: StuckWatch, stage: int) -> None:
 
 def _release(senses: Senses, watch: StuckWatch) -> None:
     watch.strikes += watch.blocked
-    watch.backed = watch.blocked = False
+    watch.unwalled = watch.blocked = False
     watch.stage, watch.tries, watch.released_at = WATCHING, 0, senses.time
     watch.news.quiet = watch.news.quiet_travel = 0.0

@@ -59,6 +59,15 @@ def test_a_robot_that_goes_by_touch_is_not_stuck_between_touches():
         assert tropism.run(robot, tropism.load_brain("maze", robot), board).reason != "stuck"
 
 
+def test_a_long_even_corridor_is_not_being_stuck(robot, tmp_path):
+    rule = "+-" * 30 + "+"
+    (tmp_path / "lane.txt").write_text(f"{rule}\n|S{'G':>58}|\n{rule}\n")
+    for seed in range(3):
+        board = SimBoard(robot, load_world(tmp_path / "lane.txt"), seed)
+        tropism.run(robot, tropism.load_brain("maze", robot), board)
+        assert (board.reached, board.contacts) == (True, 0)
+
+
 def test_a_brain_file_opts_out_and_its_log_replays(cli):
     words = "sim", "maze", "maze", "--mishap", "held", "--seconds", 25
     stuck = cli(*words, "--log", "a.jsonl")

@@ -66,7 +66,7 @@ class Field:
             WORTH_LOADING if (warm := any(self._folder.rglob("*.nbc"))) else WORTH_COMPILING
         ):
             if not warm:
-                say("Compiling. This takes up to half a minute, once for each brain and robot.")
+                say("Compiling. This takes up to a minute, once for each brain and robot.")
             self.compiled = True
             try:
                 with importing() if warm and "numba" not in sys.modules else nullcontext():

@@ -25,7 +25,7 @@ def needs_check(memory: ExploreMemory) -> bool:
     for stride in STRIDES:
         side = memory.next + stride
         inner = memory.room >= 0 and side - memory.room in STRIDES
-        odd |= inner and not is_gap(memory.chart, side)
+        odd |= inner and memory.chart.tallies[side] >= 0  # no ping has gone through it
     return odd
 
 
