@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from tropism import status
-from tropism.health import FLOOR_PROOF, SUN_PROOF, is_slow
-from tropism.senses import RANGE, SWITCH
+from tropism.health import FLOOR_PROOF, is_slow
+from tropism.senses import RANGE
 
 if TYPE_CHECKING:
     from tropism.robot import Robot
@@ -24,7 +24,7 @@ REASONS = {
     status.STUCK: "stuck",
 }
 FAILURES = ("time", "no lamp", "no way", "lost", "stuck")
-SUSPECT = 0.4  # the share of a proof at which a sensor is named, once the run has failed
+SUSPECT = 0.4  # the share of a proof at which a sonar is named, once the run has failed
 
 _MESSAGES = {
     "arrived": "The robot stopped at the lamp.",
@@ -84,8 +84,7 @@ def remark_on(state: State) -> str | None:
 
 
 def _is_blamed(sensor: Feeler, failed: bool) -> bool:
-    proof = {RANGE: FLOOR_PROOF, SWITCH: SUN_PROOF}.get(sensor.kind)
-    suspect = sensor.clone or bool(proof and sensor.doubt > SUSPECT * proof)
+    suspect = sensor.kind == RANGE and (sensor.clone or sensor.doubt > SUSPECT * FLOOR_PROOF)
     return sensor.lying or (failed and suspect)
 
 
@@ -99,6 +98,6 @@ def _complaint(name: str, sensor: Feeler) -> str:
             f"{ignored}. If it is the floor, tilt the sonar up a little."
         )
     return (
-        f"{name} trips with nothing there{ignored}. "
-        "Sunlight does that: shade it, or draw the curtains."
+        f"{name} trips where the sonars hear nothing, so it is ignored. "
+        "If the sun is on it, shade it or draw the curtains."
     )

@@ -20,6 +20,7 @@ SUN_PROOF, SUN_MEMORY = 2.5, 30.0
 IN_THE_OPEN = 3.0  # how much more it counts, if no sonar has lately heard anything that near
 FORGETTING = 0.05  # metres a second, by which the nearest thing heard is taken to recede
 SWITCH_SPREAD, SWITCH_HALF_WIDTH = 1.3, 0.26  # of its reach, and radians
+TURNING = 0.3  # radians a second
 SLOW = 0.75  # of the speed in the robot file; sound batteries give 0.8 to 1.15
 LEAST_RUN = 0.5  # metres toward an echo, before it judges its speed
 
@@ -66,7 +67,9 @@ def _check_sonar(senses: Senses, sonar: Feeler) -> None:
 
 def _check_switch(senses: Senses, switch: Feeler, nearest: float) -> None:
     switch.doubt *= 1.0 - senses.dt / SUN_MEMORY
-    if switch.raw < 0.5 or switch.reach == 0.0 or senses.roles.front < 0:
+    if switch.raw < 0.5:  # the sun trips it as it turns, but a wall can as it drives straight on
+        switch.suspect = abs(senses.turn_rate) > TURNING
+    if switch.raw < 0.5 or not switch.suspect or switch.reach == 0.0 or senses.roles.front < 0:
         return
     reach, borne_out = switch.offset + SWITCH_SPREAD * switch.reach, False
     for sonar in senses.sensors:

@@ -58,7 +58,7 @@ class Feeler:
     sure: bool = False  # the newest ping agrees with the one before, so it is no ghost
     raw: float = 0.0  # the newest reading as it came, and the seconds since the one before
     interval: float = 0.0
-    suspect: bool = False  # that was a near echo, straight after none
+    suspect: bool = False  # a near echo straight after none, or a trip that began in a turn
     junk: float = 0.0  # the share of first echoes that were near and were not borne out
     clone: bool = False
     # These are kept by `health`.

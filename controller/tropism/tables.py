@@ -107,6 +107,8 @@ def _explain(problem: ErrorDetails) -> str:
         place += f".{cause.key}"
     if cause:
         complaint = str(cause)
+    elif problem["type"] == "too_long":
+        complaint = f"give at most {problem['ctx']['max_length']} of these. Take the rest out."
     elif problem["type"] == "missing":
         complaint = "missing. Add it."
     elif problem["type"] in ("model_type", "dict_type"):

@@ -109,9 +109,8 @@ def new_simulation(
 
 def _zones(world: World) -> list[Zone]:
     zones = [Zone(g.x, g.y, g.width / 2, g.depth / 2, 0.0, inf) for g in world.goals]
-    return zones or [
-        Zone(*lamp[:2], 0.0, 0.0, AT_LAMP, _stand(world, lamp)) for lamp in world.lamps
-    ]
+    lit = world.lamps if quirks.lamp_power(world) else ()
+    return zones or [Zone(*lamp[:2], 0.0, 0.0, AT_LAMP, _stand(world, lamp)) for lamp in lit]
 
 
 def _stand(world: World, lamp: Lamp) -> float:

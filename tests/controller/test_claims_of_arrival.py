@@ -54,6 +54,12 @@ def test_a_robot_that_is_picked_up_is_not_outside(robot, mishap):
         assert ending(robot, "maze", world, seed, finish="exit")[0] == "stuck"
 
 
+def test_a_lamp_in_the_explorers_goal_is_no_cause_for_doubt(robot):
+    for seed in range(100, 105):
+        world = load_world("islands", seed, ending="lamp")
+        assert ending(robot, "explore", world, seed, size=8) == ("goal", True)
+
+
 def test_a_twisted_explorer_takes_no_other_cell_for_the_goal(robot):
     for seed in range(8):
         world = load_world("islands", seed, mishaps=["twisted"])

@@ -28,6 +28,12 @@ def test_sound_parts_are_not_blamed(robot, name, place):
     assert [result(robot, name, place, seed)[0].findings for seed in range(4)] == [()] * 4
 
 
+def test_a_switch_that_scrapes_along_a_wall_is_believed(robot):
+    for seed in range(3):
+        board = SimBoard(robot, load_world("room", seed), seed, stop_at_goal=False)
+        assert tropism.run(robot, lambda _: (0.2, 0), board, 30).findings == ()
+
+
 def test_the_sonar_that_hears_the_floor_is_named(robot):
     ended, board = result(robot, "lamp", "boxes", 1, "floor-echo", "lamp-off")
     mounts = zip(robot.sensors, board.rig.mounts, strict=True)

@@ -64,6 +64,7 @@ def test_a_world_file_has_them(tmp_path):
     ("text", "cause"),
     [
         ("[[windows]]\nthrough = [[1, 1], [1, 1]]", "two ends"),
+        ("[[windows]]\nthrough = [[1, 1], [2, 1], [3, 1]]", "at most 2"),
         ("[[light_changes]]\nstart = 2\nend = 1", "after start"),
     ],
 )
@@ -76,6 +77,11 @@ def test_a_lamp_behind_a_wall_is_not_reached(robot, tmp_path):
     lamp, wall = "[[lamps]]\nat = [0.4, 0]\n", "[[walls]]\nthrough = [[0.2, -1], [0.2, 1]]\n"
     boards = (SimBoard(robot, load_world(written(tmp_path, t)), 1) for t in (lamp, lamp + wall))
     assert [board.in_goal for board in boards] == [True, False]
+
+
+def test_a_lamp_that_is_off_is_not_reached(robot, tmp_path):
+    path = written(tmp_path, "[[lamps]]\nat = [0.4, 0]\n")
+    assert not SimBoard(robot, load_world(path, mishaps=["Window, lamp-off"]), 1).in_goal
 
 
 def test_homes_differ_and_each_repeats():

@@ -57,6 +57,8 @@ def as_brain(function: Brain | OwnBrain, robot: Robot) -> Brain:
         motion = function(senses)
         if motion is None:
             return 0.0, 0.0, DONE
+        if isinstance(motion, int | float):
+            raise TypeError(f"it returned {motion}. Return both speeds: (forward, turn)")
         forward, turn = motion[:2]  # an Urge will do
         return forward, turn, RUNNING
 

@@ -87,7 +87,8 @@ mishap = click.option(
     "--mishap",
     metavar="NAME",
     multiple=True,
-    help="Let something go wrong, such as window, shadow, lifted, clone-sonar or flat-battery.",
+    help="Let something go wrong, such as window, shadow, lifted, clone-sonar or flat-battery. "
+    "docs/simulator.md lists them all.",
 )
 actual = click.option(
     "--actual",

@@ -35,9 +35,9 @@ SHADOWS = 30
 
 
 def checked(names: Iterable[str]) -> set[str]:
-    """The mishaps with these names, in any letter case."""
+    """The mishaps with these names, in any letter case. Commas may part them."""
     names = [names] if isinstance(names, str) else names
-    wanted = {name.strip().lower().replace("_", "-") for name in names}
+    wanted = {name.strip().lower().replace("_", "-") for text in names for name in text.split(",")}
     for name in wanted.difference(MISHAPS):
         raise BadInput(f"There is no mishap called {name!r:.40}. {suggest(name, MISHAPS)}")
     return wanted

@@ -90,7 +90,7 @@ class LightChangeTable(Table):
     start: Time
     end: Time = inf
     added_lux: Annotated[float, between(0, 10_000, "lux")] = 0.0
-    factor: Annotated[float, between(0, 100, "times")] = 1.0
+    factor: Annotated[float, between(0, 100)] = 1.0
 
     @model_validator(mode="after")
     def _lasts(self) -> Self:

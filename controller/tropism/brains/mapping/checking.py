@@ -7,6 +7,7 @@ Failing it, it retraces its way to the start, which only a robot that is truly i
 
 from __future__ import annotations
 
+from tropism.brains.eyes import total_lux
 from tropism.brains.mapping.chart import BELIEVED, DETOUR, GOAL, STRIDES, is_gap, is_wall
 from tropism.brains.mapping.flood import DRY
 from tropism.brains.mapping.memory import ExploreMemory
@@ -14,17 +15,19 @@ from tropism.senses import Senses
 from tropism.status import LOST
 
 THINKING_TIME = 1.5  # seconds: long enough to hear its walls again
+LAMPLIT = 3.0  # times the darkest that it has been; a lamp at hand gives 10 in a dim room
 FEW_MISFITS = 0.04  # one echo off the grid, in the last ten
 
 
-def needs_check(memory: ExploreMemory) -> bool:
-    """Whether anything has not fitted, on the way here or in the goal itself."""
-    if memory.known_only:  # a known route is its own check
+def needs_check(senses: Senses, memory: ExploreMemory, blocked: bool) -> bool:
+    """Whether anything has not fitted. `blocked` is whether something stands in the goal cell."""
+    lamplit = blocked and total_lux(senses) > LAMPLIT * memory.darkest
+    if memory.known_only or lamplit:  # a known route is its own check, and so is the goal's lamp
         return False
     odd = memory.shaken or memory.place.misfits > FEW_MISFITS
     for stride in STRIDES:
         side = memory.next + stride
-        inner = memory.room >= 0 and side - memory.room in STRIDES
+        inner = memory.room >= 0 and side - memory.room in STRIDES and not blocked
         odd |= inner and memory.chart.tallies[side] >= 0  # no ping has gone through it
     return odd
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from math import pi, tau
+from math import inf, pi, tau
 
 from tropism.brains.mapping.chart import GOAL, ROW, Chart, cell_at
 from tropism.brains.mapping.flood import Flood
@@ -36,6 +36,7 @@ class ExploreMemory:
     think_at: float = 0.0
     moved_at: float = 0.0
     trouble: float = 0.0
+    darkest: float = inf  # lux
     shaken: bool = False  # something did not fit, so it may have been turned round
     # For each cell, the one from which it was first entered.
     trail: list[int] = field(default_factory=lambda: [0] * (ROW * ROW))

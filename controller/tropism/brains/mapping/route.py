@@ -28,7 +28,7 @@ def choose(senses: Senses, memory: ExploreMemory) -> None:
         blocked = senses.front < AT_HAND or senses.near_left or senses.near_right
         inside = memory.place.cell / 2.0 - offsets(memory)[0]
         if inside > (JUST_INSIDE if blocked else WELL_INSIDE) and memory.status == RUNNING:
-            if needs_check(memory):
+            if needs_check(senses, memory, blocked):
                 begin_check(senses, memory)
             else:
                 memory.status = AT_GOAL if memory.trouble < MOST_TROUBLE / 2.0 else LOST

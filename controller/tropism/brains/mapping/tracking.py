@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import floor, inf, tau
 
 from tropism.brains.belief import spread_of
+from tropism.brains.eyes import total_lux
 from tropism.brains.mapping.chart import (
     CERTAIN,
     STRIDES,
@@ -64,6 +65,7 @@ def keep_track(senses: Senses, memory: ExploreMemory) -> bool:
             place.misfits += TRIPPED * (is_stray(place, sensor) and not is_arriving(memory))
     if place.misfits > MOST_MISFITS and memory.look_until == -inf:
         lose_bearings(memory)
+    memory.darkest = min(memory.darkest, total_lux(senses))
     memory.shaken |= memory.trouble > 0.0
     doubt = max(spread_of(belief, X), spread_of(belief, Y))
     return memory.trouble < MOST_TROUBLE and doubt < MOST_DOUBT * place.cell
