@@ -69,7 +69,7 @@ def test_editing_a_drive_refreshes_the_cache(tmp_path, monkeypatch):
 
     drive = Path(tmp_path, "tropism/brains/drives/arrival.py")
     assert [score(), score()] == [(True, 1), (False, 1)]
-    drive.write_text(drive.read_text().replace("memory.there = ", "memory.there = 0 > 1 and "))
+    drive.write_text(drive.read_text().replace("return _park(", "return CALM  # "))
     assert score() == (True, 0)
 
 
