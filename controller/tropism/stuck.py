@@ -16,8 +16,9 @@ from tropism.senses import Senses
 from tropism.status import DONE, RUNNING, STUCK
 
 WATCHING, BACKING, TURNING, RETURNING = range(4)
-# The longest that it stays powered is PATIENCE, and then TRIES of backing and turning: 11 s.
+# It stays powered for its patience, and then for TRIES of backing and turning, which take 7 s.
 PATIENCE, SECOND_PATIENCE = 4.0, 2.0  # seconds of power with nothing new
+LONG_PATIENCE = 7.5  # with no side sonar, since a lone one hears little that is new in a corner
 TRIES, STRIKES = 2, 3
 BACK_SPEED, BACK_TIME = 0.2, 0.6
 TURN_RATE, TURN = 3.0, 1.3 * tau  # more than once round, since a tired battery turns it less
@@ -55,7 +56,7 @@ def oversee(
         watch.way = copysign(1.0, forward) if forward else watch.way
         if status != RUNNING and news.can_tell and news.quiet_travel > UNPROVEN:
             _enter(senses, watch, TURNING)
-        elif news.can_tell and news.quiet > (SECOND_PATIENCE if watch.strikes else PATIENCE):
+        elif news.can_tell and news.quiet > _patience(senses, watch):
             forget(news, senses.time - news.quiet)
             # A brain that is turning pushes at nothing, and may have its back to a wall.
             driving = abs(forward) > abs(turn) * senses.track / 2.0
@@ -66,6 +67,12 @@ def oversee(
                 watch.strikes = 0
             return forward, turn, status
     return _struggle(senses, watch, changed)
+
+
+def _patience(senses: Senses, watch: StuckWatch) -> float:
+    if watch.strikes:
+        return SECOND_PATIENCE
+    return PATIENCE if max(senses.roles.left, senses.roles.right) >= 0 else LONG_PATIENCE
 
 
 def _struggle(senses: Senses, watch: StuckWatch, changed: bool) -> tuple[float, float, int]:
