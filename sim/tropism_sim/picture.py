@@ -69,8 +69,6 @@ def draw(trace: Trace, title: str, caption: str) -> str:
     scale = SIZE / max(right - left, top - bottom)
     width, height = SIZE + 2 * MARGIN, round((top - bottom) * scale) + HEADER + FOOTER
     svg = canvas(width, height + KEY_ROW * bool(world.windows or world.ceiling_lights))
-    text(svg, MARGIN, 30, title, font_size=18, font_weight="bold")
-    text(svg, MARGIN, 52, caption, font_size=14)
     shift = f"{(width - (right + left) * scale) / 2:.1f} {HEADER + top * scale:.1f}"
     floor = add(svg, "g", transform=f"translate({shift}) scale({scale:.2f} {-scale:.2f})")
     pixel = 1 / scale
@@ -83,6 +81,8 @@ def draw(trace: Trace, title: str, caption: str) -> str:
         add(floor, "polyline", points=_points([(x, y), nose]), **outline)
     for x, y in trace.touches:
         add(floor, "circle", cx=x, cy=y, r=5 * pixel, fill=CONTACT)
+    text(svg, MARGIN, 30, title, font_size=18, font_weight="bold")  # over any lamp's glow
+    text(svg, MARGIN, 52, caption, font_size=14)
     _draw_key(svg, colours | ({"contact": CONTACT} if trace.touches else {}), height - 18, scale)
     _draw_lights_key(svg, world, height - 18 + KEY_ROW)
     return finish(svg)
