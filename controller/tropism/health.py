@@ -15,7 +15,7 @@ from tropism.senses import RANGE, SAME_ECHO, SWITCH, Feeler, Senses
 FLOOR_PROOF, RADIANS_A_METRE = 7.0, 8.0
 BEYOND = 3.0  # how much more an echo from further off counts against that
 # An infrared switch is dazzled if it is tripped for this many seconds with no wall heard near it.
-# Among corners that a sonar misses, a sound one gathers less than half of this.
+# Among corners that a sonar misses, a sound one seldom gathers this much.
 SUN_PROOF, SUN_MEMORY = 2.5, 30.0
 IN_THE_OPEN = 3.0  # how much more it counts, if no sonar has lately heard anything that near
 FORGETTING = 0.05  # metres a second, by which the nearest thing heard is taken to recede
