@@ -60,6 +60,16 @@ def test_a_lamp_in_the_explorers_goal_is_no_cause_for_doubt(robot):
         assert ending(robot, "explore", world, seed, size=8) == ("goal", True)
 
 
+def test_a_saved_map_does_not_excuse_a_twisted_explorer_from_checking(robot, tmp_path):
+    for seed in (9_000_002, 9_000_036, 9_000_078):
+        brain, path = tropism.load_brain("explore", robot, size=8), tmp_path / "map.txt"
+        board = SimBoard(robot, load_world("islands", seed), seed, stop_at_goal=False)
+        tropism.run(robot, brain, board, save=path)
+        world = load_world("islands", seed, mishaps=["twisted"])
+        reason, there = ending(robot, "explore", world, seed + 1000, map=path)
+        assert (reason == "goal") == there
+
+
 def test_a_twisted_explorer_takes_no_other_cell_for_the_goal(robot):
     for seed in range(8):
         world = load_world("islands", seed, mishaps=["twisted"])

@@ -16,14 +16,18 @@ from tropism.status import LOST
 
 THINKING_TIME = 1.5  # seconds: long enough to hear its walls again
 LAMPLIT = 3.0  # times the darkest that it has been; a lamp at hand gives 10 in a dim room
+# A saved map draws unseen sides as walls, so sound runs have some trouble: at most 2.9 in 200.
+MAP_TROUBLE, MAP_MISFITS = 3.0, 0.3
 FEW_MISFITS = 0.04  # one echo off the grid, in the last ten
 
 
 def needs_check(senses: Senses, memory: ExploreMemory, blocked: bool) -> bool:
     """Whether anything has not fitted. `blocked` is whether something stands in the goal cell."""
     lamplit = blocked and total_lux(senses) > LAMPLIT * memory.darkest
-    if memory.known_only or lamplit:  # a known route is its own check, and so is the goal's lamp
+    if memory.checked or lamplit:  # the goal's lamp is a check of its own
         return False
+    if memory.known_only:
+        return memory.trouble >= MAP_TROUBLE or memory.place.misfits > MAP_MISFITS
     odd = memory.shaken or memory.place.misfits > FEW_MISFITS
     for stride in STRIDES:
         side = memory.next + stride
@@ -55,6 +59,7 @@ def go_on_checking(senses: Senses, memory: ExploreMemory) -> None:
         if walls or blocked:
             _retrace(senses, memory)
     if proved:
+        memory.checked = True
         _make_for(senses, memory, -1)
 
 

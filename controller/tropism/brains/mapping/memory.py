@@ -40,6 +40,7 @@ class ExploreMemory:
     shaken: bool = False  # something did not fit, so it may have been turned round
     # For each cell, the one from which it was first entered.
     trail: list[int] = field(default_factory=lambda: [0] * (ROW * ROW))
+    checked: bool = False  # it has made sure of its place
     detour: int = -1  # the cell that it is visiting to check its place
     covered: int = 0  # what the chart had there
     status: int = RUNNING
